@@ -1,0 +1,1 @@
+"""Paths, frames and sequences in, results out. The command line calls the same functions."""

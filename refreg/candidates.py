@@ -1,0 +1,69 @@
+"""Candidate lines side by side: the best is the one with the least sum of squared errors."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from refreg.errors import Error, quoted
+from refreg.exact.formulas import read_formula
+from refreg.exact.values import Rational
+from refreg.result import Result
+from refreg.rows import Design, Rows
+from refreg.summary import squared_error
+
+
+class Candidate(NamedTuple):
+    line: str  # as it was typed
+    coefficients: tuple[Rational, ...]  # the constant first
+    sse: Rational
+
+    def at(self, x: Fraction) -> Rational:
+        return Rational(sum(c * x**k for k, c in enumerate(self.coefficients)))
+
+
+class Comparison(Result):
+    """Lines, or polynomials, in one predictor, each with its SSE on the same points."""
+
+    presenter = "candidates"
+    _fields = ("n", "dropped", "lines", "best", "floats")
+
+    def __init__(self, rows: Rows, lines: Sequence[str]) -> None:
+        if len(rows.names) != 2:
+            raise Error("candidate lines need one predictor: choose it with -x")
+        if not lines:
+            raise Error("there is no line to score: give one, such as 1.5x-0.5")
+        polynomials = [_coefficients(line) for line in lines]
+        degree = max(2, *map(len, polynomials)) - 1
+        self.moments = rows.total(Design(rows.names[:1], rows.names[1], degree).summarize)
+        if not self.moments.n:
+            raise Error("there are no data")
+        self.rows, self.n, self.dropped, self.floats = (
+            rows,
+            self.moments.n,
+            rows.dropped,
+            rows.floats,
+        )
+        padding = [Rational(0)] * degree
+        self.lines = [
+            Candidate(line, beta, squared_error(self.moments, [*beta, *padding][: degree + 1]))
+            for line, beta in zip(lines, polynomials, strict=True)
+        ]
+
+    @property
+    def best(self) -> list[str]:
+        """The lines that share the least SSE."""
+        least = min(line.sse for line in self.lines)
+        return [line.line for line in self.lines if line.sse == least]
+
+    def terms(self) -> Iterator[tuple[Rational, Rational, list[Rational]]]:
+        """Each point, with its (y − ŷ)² under each line."""
+        for x, y in self.rows:
+            yield Rational(x), Rational(y), [Rational((y - c.at(x)) ** 2) for c in self.lines]
+
+
+def _coefficients(line: str) -> tuple[Rational, ...]:
+    polynomial, variables, _ = read_formula(line)
+    if len(variables) > 1:
+        raise Error(f"the line {quoted(line)} has more than one variable: write it in x")
+    by_power = {monomial[0][1] if monomial else 0: c for monomial, c in polynomial.terms.items()}
+    return tuple(Rational(by_power.get(k, 0)) for k in range(polynomial.degree + 1))

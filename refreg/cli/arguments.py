@@ -1,0 +1,51 @@
+"""argparse, taught that a value may start with a minus, and the options of every command."""
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from refreg.errors import Error
+
+VALUE = "\x00"  # no real argument can hold this, so it marks those that only look like options
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, job: str, examples: str) -> None:
+        self._short_options = {"-h"}
+        super().__init__(
+            prog=f"refreg {command}",
+            description=job[0].upper() + job[1:] + ".",
+            epilog="examples:\n" + "\n".join(f"  {line}" for line in examples.strip().splitlines()),
+            # A fixed width spares the start of every command the import of shutil.
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
+            allow_abbrev=False,
+        )
+        self.register("type", None, lambda text: text.removeprefix(VALUE))
+
+    def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
+        self._short_options.update(names)
+        return super().add_argument(*names, **settings)
+
+    def add_output_options(self, formats: Sequence[str]) -> None:
+        self.set_defaults(formats=formats, plot=None, explain=False, all=False)
+        self.add_argument("--format", choices=formats, help="default: text, or as -o's extension")
+        self.add_argument("-o", "--output", metavar="FILE", help="write the result to this file")
+        self.add_argument("--digits", metavar="N", help="significant digits to show")
+        if "svg" in formats:
+            self.add_argument("--plot", metavar="NAME", help="which picture to draw")
+
+    def read(self, argv: list[str]) -> argparse.Namespace:
+        """The arguments. Whatever follows `--` is left whole in `rest`, if the command has one."""
+        cut = argv.index("--") if "--" in argv else len(argv)
+        marked = [VALUE + word if self._is_value(word) else word for word in argv[:cut]]
+        rest = argv[cut + 1 :]
+        if self.get_default("rest") is None:
+            return self.parse_args(marked + [VALUE + word for word in rest])
+        return self.parse_args(marked, argparse.Namespace(rest=rest))
+
+    def _is_value(self, word: str) -> bool:
+        return word[:1] == "-" and word[:2] != "--" and word not in self._short_options
+
+    def error(self, message: str) -> NoReturn:
+        raise Error(f"{message.replace(VALUE, '')} (see `{self.prog} --help`)")

@@ -1,0 +1,1 @@
+"""Gradient descent: what is minimized, the one update rule, and what a run will do."""

@@ -1,0 +1,1 @@
+"""Numbers with no statistics in them: reading, rounding, enclosures, sums, elimination."""

@@ -1,0 +1,1 @@
+"""Results to documents, and documents to formats. Nothing here computes an answer."""

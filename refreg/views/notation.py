@@ -1,0 +1,170 @@
+"""The layout of a formula: brackets, signs, and = or ≈. Each format supplies only its spelling."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+
+from refreg.views.equations import (
+    Call,
+    Constant,
+    Equation,
+    Expression,
+    Grid,
+    Negation,
+    Power,
+    Product,
+    Quotient,
+    SquareRoot,
+    Sum,
+    Summation,
+    Symbol,
+)
+from refreg.views.figures import Figure, figure
+
+# How tightly a piece holds together. It is bracketed where something tighter is needed.
+SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
+
+
+class Notation(ABC):
+    """One fold over an expression. Every method returns text in the format's own markup."""
+
+    stacks = True  # whether a quotient is drawn over a bar, and so needs no brackets
+
+    def __init__(self, digits: int | None = None) -> None:
+        self.digits = digits
+        self._rounded = False
+
+    @abstractmethod
+    def number(self, text: str) -> str:
+        """An unsigned decimal, perhaps with an exponent: 3.6 or 8.7e-969."""
+
+    @abstractmethod
+    def symbol(self, symbol: Symbol) -> str: ...
+
+    @abstractmethod
+    def operator(self, sign: str, spaced: bool = False) -> str:
+        """One of + − · = ≈ Σ and the comma."""
+
+    @abstractmethod
+    def row(self, parts: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def brackets(self, inside: str) -> str: ...
+
+    @abstractmethod
+    def fraction(self, above: str, below: str) -> str: ...
+
+    @abstractmethod
+    def power(self, base: str, exponent: int) -> str: ...
+
+    @abstractmethod
+    def root(self, inside: str) -> str: ...
+
+    @abstractmethod
+    def grid(self, rows: Sequence[Sequence[str]]) -> str: ...
+
+    def write(self, node: Expression, needs: int = SUM) -> str:
+        text, holds = self._laid_out(node)
+        return text if holds >= needs else self.brackets(text)
+
+    def sides(self, equation: Equation) -> list[tuple[str, str]]:
+        """Each side after its relation: none for the first, ≈ next to a rounded number, else =."""
+        written, was_rounded = [], False
+        for side in equation.sides:
+            self._rounded = False
+            text = self.write(side)
+            written.append(("≈" if self._rounded or was_rounded else "=", text))
+            was_rounded = self._rounded
+        last = equation.sides[-1]
+        if isinstance(last, Constant) and "/" in self._figure(last).text:
+            decimal = figure(last.value, self.digits, last.digits)
+            written.append(("≈", self._signed(decimal.text)[0]))
+        return [("", written[0][1]), *written[1:]]
+
+    def value(self, constant: Constant) -> str:
+        """A number on its own, in a sentence or a table: marked if it is rounded."""
+        text, exact = figure(constant.value, self.digits, constant.digits)
+        written = self._signed(text)[0]
+        return written if exact else self.row([self.operator("≈"), written])
+
+    def _figure(self, constant: Constant) -> Figure:
+        return figure(constant.value, self.digits, constant.digits, fractions=True)
+
+    def _signed(self, text: str) -> tuple[str, int]:
+        above, _, below = text.lstrip("-").partition("/")
+        if below:
+            written = self.fraction(self.number(above), self.number(below))
+            holds = PRODUCT if self.stacks else QUOTIENT
+        else:
+            written, holds = self.number(above), PRODUCT if "e" in above else ATOM
+        return (
+            (self.row([self.operator("−"), written]), SUM) if text[0] == "-" else (written, holds)
+        )
+
+    def _laid_out(self, node: Expression) -> tuple[str, int]:
+        match node:
+            case Constant():
+                text, exact = self._figure(node)
+                self._rounded |= not exact
+                return self._signed(text)
+            case Symbol():
+                return self.symbol(node), ATOM
+            case Sum(terms=[only]):
+                return self._laid_out(only)
+            case Sum(terms=[first, *rest]):
+                return self.row([self.write(first), *map(self._added, rest)]), SUM
+            case Negation():
+                return self.row([self.operator("−"), self.write(node.inside, QUOTIENT)]), SUM
+            case Product():
+                return self._product(node.factors), PRODUCT
+            case Quotient() if self.stacks:
+                return self.fraction(self.write(node.above), self.write(node.below)), PRODUCT
+            case Quotient():
+                below = self.write(node.below, PRODUCT if _is_differential(node.below) else POWER)
+                return self.fraction(self.write(node.above, PRODUCT), below), QUOTIENT
+            case Power():
+                return self.power(self.write(node.inside, ATOM), node.exponent), POWER
+            case SquareRoot():
+                return self.root(self.write(node.inside, SUM if self.stacks else ATOM)), POWER
+            case Summation():
+                return self.row([self.operator("Σ"), self.write(node.inside, PRODUCT)]), PRODUCT
+            case Call():
+                commas = [[self.operator(","), self.write(each)] for each in node.arguments]
+                inside = self.row([part for pair in commas for part in pair][1:])
+                return self.row([self.write(node.function, ATOM), self.brackets(inside)]), ATOM
+            case Grid():
+                return self.grid([[self.write(cell) for cell in row] for row in node.rows]), ATOM
+            case Equation():
+                (_, first_side), *others = self.sides(node)
+                related = [self.row([self.operator(sign, True), side]) for sign, side in others]
+                return self.row([first_side, *related]), SUM
+        raise TypeError(f"no notation for {type(node).__name__}")
+
+    def _added(self, term: Expression) -> str:
+        sign, size = ("−", term.inside) if isinstance(term, Negation) else ("+", term)
+        return self.row([self.operator(sign, True), self.write(size, QUOTIENT)])
+
+    def _product(self, factors: Sequence[Expression]) -> str:
+        parts = [self.write(factors[0], PRODUCT)]
+        for before, factor in pairwise(factors):
+            if not _adjoin(before, factor):
+                parts.append(self.operator("·"))
+            parts.append(self.write(factor, PRODUCT))
+        return self.row(parts)
+
+
+def _is_differential(node: Expression) -> bool:
+    first = node.factors[0] if isinstance(node, Product) else node
+    return isinstance(first, Symbol) and first.name == "∂"
+
+
+def _adjoin(left: Expression, right: Expression) -> bool:
+    """Whether two factors read well with no dot between them, as 2x and xy do."""
+    if _is_differential(left) or isinstance(right, Grid):
+        return True
+    before, after = (side.inside if isinstance(side, Power) else side for side in (left, right))
+    if any(isinstance(side, Symbol) and len(side.name) > 1 for side in (before, after)):
+        return False
+    if isinstance(after, Sum):  # (x − x̄)(y − ȳ), but 0.02·(3 + 4)
+        return isinstance(before, Sum) and isinstance(after.terms[0], Symbol)
+    return isinstance(after, Symbol | Summation) and not isinstance(before, Summation)
