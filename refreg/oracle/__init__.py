@@ -1,0 +1,1 @@
+"""Someone else's numbers against the exact ones: operations, cases, allowances, the runner."""
