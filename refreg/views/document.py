@@ -1,7 +1,7 @@
 """The few blocks that every presenter builds from and every writer knows."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from refreg.exact.values import Value
 from refreg.views.equations import Equation, Expression
@@ -40,12 +40,76 @@ class Working(NamedTuple):
     lines: Sequence[Sequence["Equation | Inline"]]
 
 
-Block: TypeAlias = Heading | Paragraph | Table | Working
+Kind: TypeAlias = Literal["dots", "line", "band", "marks", "segments", "path", "contours"]
+Colour: TypeAlias = Literal["", "blue", "orange", "green", "red", "purple", "sky", "grey", "ink"]
+
+
+class Layer(NamedTuple):
+    """One thing drawn on a chart. Its kind says what each of its items is:
+
+    dots      (x, y), or a chunk of rows as (Column, Column), which is much faster. Any number
+              of them: they are streamed, and a crowd is drawn as its density.
+    line      (x, y), joined in order. A long line is thinned to what the eye can see.
+    path      (x, y), joined in order with a dot on each: the steps of a run.
+    band      (x, low, high), shaded.
+    marks     (x, y) or (x, y, Inline): points that stand out, with labels that never collide.
+    segments  (x₁, y₁, x₂, y₂): residuals, tangents, a rule.
+    contours  a list of (x, y): one thin curve.
+
+    A coordinate is an int, float, Fraction, Decimal, Real or date, of any size or offset:
+    hand over exact values, and leave scaling to the chart. An item that holds an Undefined, or
+    a value of 0 or less on a log axis, is left out. Items are read once, and only if the chart
+    is drawn, so a generator costs nothing when `--plot` picks another.
+    """
+
+    kind: Kind
+    items: Iterable[Sequence[Any]]
+    label: Inline = ""  # in the legend, which lists only the layers that have one
+    colour: Colour = ""  # by default the next in the palette; a band takes its line's by name
+    dashed: bool = False
+    framed: bool = True  # if not, the axes ignore it and it is cut off at their edges
+
+
+class Axis(NamedTuple):
+    """Dates make a date axis. The ends are round numbers about the layers, or `span` if given."""
+
+    label: Inline = ""
+    log: bool = False
+    span: tuple[Any, Any] | None = None
+
+
+class Chart(NamedTuple):
+    """A picture, in svg and html. Other formats pass over it: see `Options.draws`.
+
+    Both formats show all of a document's charts, unless `--plot NAME[,NAME]` picks some.
+    Layers are painted in order, so put a band before its line, and marks last.
+
+    >>> dots = Layer("dots", [(1, 2), (2, 4), (3, 7)], "data")
+    >>> chart = Chart("data", "Three points", Axis("x"), Axis("y"), [dots])
+    """
+
+    name: str  # one lower-case word, for --plot
+    title: Inline
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    caption: Inline = ""  # what to notice, in a sentence or two
+
+
+Block: TypeAlias = Heading | Paragraph | Table | Working | Chart
 
 
 class Document(NamedTuple):
+    """CSV holds one table: `sheet` if there is one, else the first among the blocks.
+
+    A sheet is for programs: one number a cell, plain names in the header, and every row.
+    Build a long one only if `options.format == "csv"`. Its numbers get 17 digits, whatever
+    suits them in text, an Undefined is an empty cell, and totals are left out.
+    """
+
     title: str  # for a file or a window; the blocks carry their own headings
     blocks: Sequence[Block]
+    sheet: Table | None = None
 
 
 class Options(NamedTuple):
@@ -53,6 +117,11 @@ class Options(NamedTuple):
 
     format: str = "text"
     digits: int | None = None
-    plot: str | None = None  # which picture, by name
+    plot: str | None = None  # which charts, by name; presenters need not look at it
     explain: bool = False  # the worked solution, in place of the report
     all: bool = False  # every step or row, however many
+
+    @property
+    def draws(self) -> bool:
+        """Whether charts will be seen. If not, build none: they take a second pass over rows."""
+        return self.format in ("svg", "html")

@@ -120,6 +120,7 @@ def _lines(block: Block, notation: Notation) -> list[str]:
             return _table(block, notation)
         case Working():
             return _working(block, notation)
+    return []
 
 
 def _pad(text: str, size: int, right: bool = False) -> str:
