@@ -5,7 +5,7 @@ from typing import Any
 
 from refreg.api.inputs import load_sample, model_rows
 from refreg.candidates import Comparison
-from refreg.exact.reading import Floats
+from refreg.exact.reading import Floats, read_option
 from refreg.regression import Fit
 
 
@@ -17,6 +17,9 @@ def fit(
     degree: int = 1,
     intercept: bool = True,
     weights: Any = None,
+    ridge: Any = 0,
+    predict: Any = (),
+    level: Any = "0.95",
     floats: Floats = "binary",
 ) -> Fit:
     """The least-squares model of y on x. With `data`, x, y and weights name its columns.
@@ -25,11 +28,10 @@ def fit(
     >>> model.slope, model.intercept
     (Rational(61, 30), Rational(-1, 6))
     """
-    return Fit(
-        load_sample(
-            x, y, data=data, weights=weights, degree=degree, intercept=intercept, floats=floats
-        )
+    sample = load_sample(
+        x, y, data=data, weights=weights, degree=degree, intercept=intercept, floats=floats
     )
+    return Fit(sample, read_option(ridge, "ridge", floats), predict, level)
 
 
 def compare_lines(
