@@ -1,15 +1,72 @@
 """From whatever holds a user's data to rows of exact numbers."""
 
-from collections.abc import Iterable, Sequence, Set
-from typing import Any
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from typing import TYPE_CHECKING, Any
 
 from refreg.errors import Error, quoted
 from refreg.exact.reading import Floats, read_whole
 from refreg.moments import Moments, predictor_names
-from refreg.points import match_name
 from refreg.rows import Design, HeldRows, Rows, Sample
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from refreg.tables.frame import Frame
+    from refreg.tables.table import Table
+
 Named = list[tuple[str, Sequence[Any]]]
+
+
+def read(
+    *paths: str | os.PathLike[str],
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip: int = 0,
+    executor: Executor | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Table:
+    """One or several files as one table, to pass as `data`. "-" is standard input.
+
+    Whatever of the layout is not given is found from each file. An `executor` shares out every
+    pass over the rows, and `progress` is called with the share done.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     with open(f"{folder}/homes.csv", "w") as file:
+    ...         print("town;size;price", "Ely;50;1,5", "Rye;80;2,25", sep="\\n", file=file)
+    ...     read(file.name).numeric
+    ('size', 'price')
+    """
+    from refreg.tables.opening import open_files, read_delimiter, read_mark
+    from refreg.tables.table import Table
+
+    if odd := [path for path in paths if not _is_path(path)]:
+        raise Error(f"{quoted(odd[0])} is not the path of a file")
+    mark, lines = read_mark(decimal), read_whole(skip, "skip", 0, 10**9)
+    files = open_files(paths, encoding, read_delimiter(delimiter), mark, header, lines)
+    return Table(files, mark, executor, progress)
+
+
+def table_of(data: Any, floats: Floats = "binary") -> Table | Frame:
+    """A path, several paths, a Table, a mapping of columns, rows, an array or a DataFrame."""
+    from refreg.tables.frame import Frame
+    from refreg.tables.table import Table
+
+    if isinstance(data, Table):
+        return data
+    if _is_path(data):
+        return read(data)
+    data = list(data) if isinstance(data, Iterator) else data  # such as Path.glob's
+    if isinstance(data, list | tuple) and data and all(map(_is_path, data)):
+        return read(*data)
+    if hasattr(data, "items") and getattr(data, "ndim", 2) == 2:
+        return Frame([(str(name), values) for name, values in data.items()], _listed, floats)
+    return Frame(columns_of(data), _listed, floats)
 
 
 def load_sample(
@@ -44,19 +101,24 @@ def model_rows(
             raise Error("a model needs both x and y")
         extra = [] if weights is None else [one_column(weights, "weights")]
         return held([*columns_of(x), one_column(y, "y"), *extra], floats)
-    columns = dict(columns_of(data))
-    others = [y if y is not None else list(columns)[-1], *([] if weights is None else [weights])]
-    last = [match_name(str(name), list(columns), "column") for name in others]
-    first = _chosen(x, list(columns)) or [name for name in columns if name not in last]
-    return held([(name, columns[name]) for name in first + last], floats)
+    table = table_of(data, floats)
+    predictors, weighted = _chosen(x, table), _chosen(weights, table)
+    response = _chosen(y, table) or [_last_column(table.names, predictors, weighted)]
+    if len(response) > 1 or len(weighted) > 1:
+        raise Error(f"{'y' if len(response) > 1 else 'weights'} must name one column")
+    if x is None:
+        predictors = [name for name in table.numeric if name not in response + weighted]
+    return table.rows(predictors + response + weighted)
 
 
 def column_rows(x: Any, *, data: Any = None, floats: Floats = "binary") -> Rows:
     """Columns with no response among them. With `data`, `x` names them."""
     if data is None:
-        return held(columns_of(x), floats)
-    columns = dict(columns_of(data))
-    return held([(name, columns[name]) for name in _chosen(x, list(columns)) or columns], floats)
+        if not (hasattr(x, "items") and getattr(x, "ndim", 2) == 2):
+            return held(columns_of(x), floats)
+        x, data = None, x
+    table = table_of(data, floats)
+    return table.rows(list(dict.fromkeys(_chosen(x, table))) or table.numeric)
 
 
 def held(columns: Named, floats: Floats) -> HeldRows:
@@ -88,9 +150,24 @@ def one_column(values: Any, name: str) -> tuple[str, Sequence[Any]]:
     return _name_of(values, name), items
 
 
-def _chosen(x: Any, names: list[str]) -> list[str]:
-    wanted = [] if x is None else x if _is_collection(x) else [x]
-    return [match_name(str(name), names, "column") for name in wanted]
+def _chosen(names: Any, table: Table | Frame) -> list[str]:
+    wanted = [] if names is None else names if _is_collection(names) else [names]
+    return [table.find(name) for name in wanted]
+
+
+def _last_column(names: Sequence[str], predictors: list[str], weights: list[str]) -> str:
+    """The response when none is named. If the last column is x, only one other can be meant."""
+    free = [name for name in names if name not in weights]
+    if free and free[-1] in predictors:
+        free = [name for name in free if name not in predictors]
+        free *= len(free) == 1
+    if not free:
+        raise Error("the last column is taken already, so name the column of y with -y")
+    return free[-1]
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
 
 
 def _name_of(values: Any, default: str) -> str:
@@ -106,7 +183,8 @@ def _is_collection(value: Any) -> bool:
 def _listed(values: Any, name: str) -> Sequence[Any]:
     values = values.to_numpy() if hasattr(values, "to_numpy") else values
     if not _is_collection(values) or isinstance(values, Set) or hasattr(values, "keys"):
-        raise Error(f"{name} must be a sequence of numbers, not {quoted(values)}")
+        hint = " (a file goes in data=)" * (_is_path(values) or hasattr(values, "labelled"))
+        raise Error(f"{name} must be a sequence of numbers, not {quoted(values)}{hint}")
     if hasattr(values, "tolist"):
         dtype = str(getattr(values, "dtype", ""))
         if dtype.startswith(("datetime", "timedelta")):

@@ -1,0 +1,131 @@
+"""What is done to one piece of a file, in this process or in any other."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import compress
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from refreg.errors import Error, quoted
+from refreg.exact.sums import Column
+from refreg.moments import Moments
+from refreg.rows import Summarize
+from refreg.tables.cells import Mark, marks, read_cell
+from refreg.tables.columns import TO_ONES, Cells, by_shape, from_values
+from refreg.tables.records import Piece, Record
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+T = TypeVar("T")
+IN_FLIGHT = 32  # pieces handed out and not yet collected, which bounds the memory of a pass
+
+
+class Reading(NamedTuple):
+    """The wanted columns, and the decimal mark of each."""
+
+    names: Sequence[str]
+    marks: Sequence[Mark]
+
+    def values(self, piece: Piece, record: Record) -> list[Fraction | None]:
+        """The plain path, a cell at a time. It alone raises errors, as it knows where it is."""
+        values = []
+        for name, mark, position in zip(self.names, self.marks, piece.positions, strict=False):
+            try:
+                values.append(read_cell(record.cells[position], mark))
+            except Error as error:
+                raise Error(
+                    f"{piece.source}, line {record.line}, column {quoted(name)}: {error}"
+                ) from None
+        return values
+
+    def cells(self, piece: Piece) -> list[Cells]:
+        try:
+            return list(map(_read_column, piece.columns(), self.marks))
+        except Error:
+            for record in piece.records():
+                self.values(piece, record)
+            raise
+
+    def complete(self, piece: Piece) -> tuple[list[Column], int]:
+        """The rows with no missing cell, and how many others there are."""
+        cells = self.cells(piece)
+        columns = _where_present(cells)
+        return columns, len(cells[0].column.integers) - len(columns[0].integers)
+
+    def total(self, summarize: Summarize, piece: Piece) -> tuple[Moments, int]:
+        columns, dropped = self.complete(piece)
+        return summarize(columns), dropped
+
+    def pairs(self, piece: Piece) -> tuple[dict[tuple[int, int], Moments], int]:
+        """For i ≤ j, the moments over the rows that have both columns."""
+        cells = self.cells(piece)
+        every = Moments.of(self.names, [column for column, _ in cells])
+        gaps = [[k for k, there in enumerate(present or ()) if not there] for _, present in cells]
+        pairs = {}
+        for j in range(len(cells)):
+            for i in range(j + 1):
+                pair = every.select([i, j])
+                if lost := {*gaps[i], *gaps[j]}:
+                    both = (cells[i].column, cells[j].column)
+                    part = [Column([c.integers[k] for k in lost], c.denominator) for c in both]
+                    pair = _without(pair, Moments.of(pair.names, part))
+                pairs[i, j] = pair
+        return pairs, len(set().union(*gaps))
+
+
+def survey(piece: Piece) -> list[list[str]]:
+    """For each wanted column, what `evidence` finds."""
+    return [evidence(cells) for cells in piece.columns()]
+
+
+def evidence(cells: Iterable[str]) -> list[str]:
+    """The decimal marks that the numbers among the cells allow, in order of first appearance.
+
+    >>> evidence(["none", "1,234", "7", "0,5"])
+    ['.,', ',']
+    """
+    cells = list(cells)
+    keep_zero = TO_ONES[:48] + b"0" + TO_ONES[49:]
+    text = "\0".join(cells).encode()
+    table = keep_zero if b"/" in text or b"," in text or b"." in text else TO_ONES
+    shapes = text.translate(table).split(b"\0")
+    samples = dict(zip(shapes, cells, strict=False)).values()
+    return list(dict.fromkeys(filter(None, map(marks, samples))))
+
+
+def in_order(
+    job: Callable[[Piece], T], pieces: Iterable[Piece], executor: "Executor | None"
+) -> Iterator[T]:
+    """Like Executor.map, but without reading the whole file ahead."""
+    if executor is None:
+        yield from map(job, pieces)
+        return
+    waiting: deque[Future[T]] = deque()
+    try:
+        for piece in pieces:
+            waiting.append(executor.submit(job, piece))
+            while waiting and (len(waiting) > IN_FLIGHT or waiting[0].done()):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _read_column(cells: Sequence[str], mark: Mark) -> Cells:
+    return by_shape(cells, mark) or from_values([read_cell(cell, mark) for cell in cells])
+
+
+def _where_present(cells: Sequence[Cells]) -> list[Column]:
+    masks = [present for _, present in cells if present]
+    if not masks:
+        return [column for column, _ in cells]
+    keep = list(map(all, zip(*masks, strict=True)))
+    return [Column(list(compress(c.integers, keep)), c.denominator) for c, _ in cells]
+
+
+def _without(whole: Moments, part: Moments) -> Moments:
+    negated = [[-product for product in row] for row in part.products]
+    return whole + Moments(part.names, -part.n, -part.weight, [-s for s in part.sums], negated)

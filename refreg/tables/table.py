@@ -1,0 +1,215 @@
+"""One or several files as named columns, read a piece at a time whenever rows are wanted."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from refreg.errors import Error, quoted
+from refreg.exact.sums import Column
+from refreg.moments import Moments
+from refreg.points import match_name
+from refreg.rows import Rows, Summarize
+from refreg.tables.cells import Mark, marks
+from refreg.tables.jobs import Reading, evidence, in_order, survey
+from refreg.tables.layout import Layout
+from refreg.tables.records import Piece, whole_records
+from refreg.tables.source import Source
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+
+
+class File(NamedTuple):
+    source: Source
+    layout: Layout
+
+
+class Table:
+    """What `refreg.read` returns: pass it as `data`. It holds no rows, so any size will do."""
+
+    def __init__(
+        self,
+        files: Sequence[File],
+        decimal: Mark | None = None,
+        executor: "Executor | None" = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> None:
+        self._files, self.executor, self.progress = files, executor, progress
+        self.size = sum(file.source.size for file in files)
+        first = files[0]
+        self.names = first.layout.names
+        for source, layout in files:
+            if odd := set(layout.names) ^ set(self.names):
+                raise Error(
+                    f"only one of {first.source.name} and {source.name} has a column {quoted(min(odd))}"
+                )
+        self._marks: dict[str, Mark] = dict.fromkeys(self.names, decimal) if decimal else {}
+
+    def __repr__(self) -> str:
+        return f"<Table of {', '.join(self.names)}>"
+
+    def find(self, name: object) -> str:
+        """The column of this name, else of this name in any letter case, else at this position."""
+        return find_column(name, self.names)
+
+    @cached_property
+    def numeric(self) -> tuple[str, ...]:
+        """The columns that have a number anywhere in them, but for an index and dates."""
+        names = [
+            name for name in self.names[self._files[0].layout.indexed :] if not self._is_date(name)
+        ]
+        found = {name for name in names if self._shown[name]}
+        if rest := [name for name in names if name not in found]:
+            for results in self.map(survey, rest):
+                found.update(name for name, result in zip(rest, results, strict=True) if result)
+        return tuple(name for name in names if name in found)
+
+    def rows(self, names: Sequence[object]) -> Rows:
+        """These columns, without the rows in which one of them is missing."""
+        return TableRows(self, [self.find(name) for name in names])
+
+    def labelled(
+        self, label: object, names: Sequence[object]
+    ) -> Iterator[tuple[int, str, list[Fraction | None]]]:
+        """For each row: its line, the text of its label, and its numbers, None where missing."""
+        found = [self.find(name) for name in names]
+        reading = self.settled(found)
+        for piece in self._pieces([*found, self.find(label)]):
+            for record in piece.records():
+                text = record.cells[piece.positions[-1]].strip()
+                yield record.line, text, reading.values(piece, record)
+
+    def map(self, job: Callable[[Piece], T], names: Sequence[str]) -> Iterator[T]:
+        """One pass: the job's result on each piece, in order."""
+        return in_order(job, self._pieces(names), self.executor)
+
+    def guessed(self, names: Sequence[str]) -> Reading:
+        """The decimal marks known so far. A cell that a guess could misread raises an error."""
+        known = [self._marks.get(name) or _first_mark(self._shown[name]) for name in names]
+        return Reading(names, [mark or self._usual_mark for mark in known])
+
+    def settled(self, names: Sequence[str]) -> Reading:
+        """The decimal marks, after looking as far down each column as it takes."""
+        unknown = [
+            name for name, mark in zip(*self.guessed(names), strict=True) if mark not in ".,"
+        ]
+        for results in self.map(survey, unknown) if unknown else ():
+            for name, result in zip(unknown, results, strict=True):
+                if mark := _first_mark(result):
+                    self._marks.setdefault(name, mark)
+            if self._marks.keys() >= set(unknown):
+                break
+        return self.guessed(names)
+
+    def _pieces(self, names: Sequence[str]) -> Iterator[Piece]:
+        done = 0
+        try:
+            for source, (delimiter, skip, own, _, _) in self._files:
+                positions = [own.index(name) for name in names]
+                for text, line in whole_records(source.blocks(), delimiter, source.name, skip):
+                    yield Piece(text, line, source.name, delimiter, len(own), positions)
+                    done += len(text)
+                    if self.progress:
+                        self.progress(min(done / self.size, 0.99))
+        finally:
+            if self.progress:
+                self.progress(1)
+
+    @cached_property
+    def _sample(self) -> dict[str, list[str]]:
+        layout = next((f.layout for f in self._files if f.layout.sample), self._files[0].layout)
+        return {
+            name: [row[j] for row in layout.sample if j < len(row)]
+            for j, name in enumerate(layout.names)
+        }
+
+    @cached_property
+    def _shown(self) -> dict[str, list[str]]:
+        return {name: evidence(cells) for name, cells in self._sample.items()}
+
+    @cached_property
+    def _usual_mark(self) -> Mark:
+        """1.234 is what it seems, unless the file has the look of a land of decimal commas."""
+        others = {_first_mark(shown) for shown in self._shown.values()}
+        semicolons = any(file.layout.delimiter == ";" for file in self._files)
+        return "doubted" if "," in others or (semicolons and "." not in others) else "assumed"
+
+    def _is_date(self, name: str) -> bool:
+        """20240131 is a number too, so the column's name must agree."""
+        numbers = list(filter(marks, self._sample[name]))
+        compact = partial(re.fullmatch, "(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]")
+        return bool(numbers and re.search("(?i)dat[eu]|day|日付", name)) and all(
+            map(compact, numbers)
+        )
+
+
+class TableRows(Rows):
+    def __init__(self, table: Table, names: Sequence[str]) -> None:
+        if not names:
+            raise Error("no column holds numbers")
+        self.names, self._table = tuple(names), table
+        self._proved: Reading | None = None  # one that a whole pass has borne out
+
+    def chunks(self) -> Iterator[Sequence[Column]]:
+        reading, dropped = self._proved or self._table.settled(self.names), 0
+        # Columns cost more to send between processes than to read here.
+        for columns, count in map(reading.complete, self._table._pieces(self.names)):
+            dropped += count
+            if columns[0].integers:
+                yield columns
+        self._proved, self.dropped = reading, dropped
+
+    def total(self, summarize: Summarize) -> Moments:
+        start = summarize([Column([])] * len(self.names))
+        return self._added(
+            lambda reading: partial(reading.total, summarize), start, Moments.__add__
+        )
+
+    def pairs(self) -> dict[tuple[int, int], Moments]:
+        start, _ = self._table.guessed(self.names).pairs(
+            Piece("", 1, "", ",", 1, [0] * len(self.names))
+        )
+        return self._added(
+            lambda reading: reading.pairs, start, lambda a, b: {k: a[k] + b[k] for k in a}
+        )
+
+    def _added(
+        self,
+        job: Callable[[Reading], Callable[[Piece], tuple[T, int]]],
+        start: T,
+        add: Callable[[T, T], T],
+    ) -> T:
+        def attempt(reading: Reading) -> T:
+            total, dropped = start, 0
+            for part, count in self._table.map(job(reading), self.names):
+                total, dropped = add(total, part), dropped + count
+            self._proved, self.dropped = reading, dropped
+            return total
+
+        guess = self._table.guessed(self.names)
+        try:
+            return attempt(guess)
+        except Error:
+            if (settled := self._table.settled(self.names)) == guess:
+                raise
+        return attempt(settled)
+
+
+def find_column(name: object, names: Sequence[str]) -> str:
+    """
+    >>> [find_column(name, ["Size", "2", "price"]) for name in ("size", 2, 3)]
+    ['Size', '2', 'price']
+    """
+    text = str(name) if str(name) in names else str(name).strip()
+    positions = {str(position): each for position, each in enumerate(names, 1)}
+    if text not in names and text in positions:
+        return positions[text]
+    return match_name(text, names, "column")
+
+
+def _first_mark(found: Sequence[str]) -> Mark | None:
+    return next(("." if mark == "." else "," for mark in found if len(mark) == 1), None)
