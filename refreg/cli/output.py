@@ -1,7 +1,10 @@
 """Where results and notes go."""
 
 import argparse
+import contextlib
+import io
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -11,36 +14,59 @@ from refreg.result import Result
 from refreg.views.document import Options
 from refreg.views.rendering import EXTENSIONS, render
 
+STANDARD_OUTPUT = (None, "-", "/dev/stdout", "/dev/fd/1")
+OTHER_EXTENSIONS = {".htm": "html", ".markdown": "markdown"}
+
 
 def view_options(arguments: argparse.Namespace) -> Options:
-    """The format is the one named, else the one that the output file's extension implies."""
-    chosen = arguments.format
-    if not chosen and arguments.output not in (None, "-"):
-        extension = os.path.splitext(arguments.output)[1].lower()
-        known = {EXTENSIONS[name]: name for name in arguments.formats} | {"": "text"}
-        if extension not in known:
-            raise Error(
-                f"this command writes {', '.join(filter(None, known))}, not {quoted(extension)}:"
-                " change the extension or add --format"
-            )
-        chosen = known[extension]
-    default = "svg" if arguments.plot else "text"
-    wishes = {name: getattr(arguments, name) for name in Options._fields if name != "format"}
-    return Options(chosen or default, **wishes)
+    """What the command line asks to see."""
+    wishes = {name: getattr(arguments, name) for name in ("digits", "plot", "explain", "all")}
+    console = sys.stdout if arguments.output in STANDARD_OUTPUT else None
+    return Options(_format(arguments), encoding=_encoding(console), **wishes)
+
+
+def _format(arguments: argparse.Namespace) -> str:
+    """The format named, else the one that the output file's extension implies."""
+    extension = os.path.splitext(arguments.output or "")[1].lower()
+    if arguments.format or not extension:
+        return str(arguments.format or ("svg" if arguments.plot else "text"))
+    known = {EXTENSIONS[name]: name for name in arguments.formats}
+    chosen = known.get(extension) or OTHER_EXTENSIONS.get(extension)
+    if chosen not in arguments.formats:
+        raise Error(
+            f"this command writes {', '.join(known)}, not {quoted(extension)}:"
+            " change the extension or add --format"
+        )
+    return str(chosen)
+
+
+def _encoding(stream: TextIO | None) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"
 
 
 def emit(result: Result, arguments: argparse.Namespace, inputs: Iterable[str] = ()) -> None:
     """Show the result, or save it. `inputs` are the files that it must not replace."""
-    text = render(result, view_options(arguments))
-    if arguments.output in (None, "-"):
-        show(text, sys.stdout)
-    else:
+    options = view_options(arguments)
+    text = render(result, options)
+    if arguments.output not in STANDARD_OUTPUT:
         save(text, arguments.output, inputs)
         note(f"Wrote {arguments.output}")
+        return
+    if options.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # it is a file, whatever the console speaks
+    show(text, sys.stdout)
 
 
 def show(text: str, stream: TextIO) -> None:
-    stream.write(text)
+    """Write text, spelling out what the console cannot show. A reader may leave at any time."""
+    from refreg.views.writers.text import legible
+
+    try:
+        stream.write(legible(text, _encoding(stream)))
+        stream.flush()
+    except BrokenPipeError:
+        # The command goes on to its true exit status. Later writes need somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def note(text: str) -> None:
@@ -51,17 +77,35 @@ def note(text: str) -> None:
 
 def save(text: str, path: str, inputs: Iterable[str] = ()) -> None:
     """Replace the file in one move, so that a failure leaves the older one whole."""
-    target = os.path.realpath(path)
-    sources = filter(os.path.exists, inputs)
-    if os.path.exists(target) and any(os.path.samefile(source, target) for source in sources):
-        raise Error(f"{quoted(path)} is an input: choose another name for the output")
-    draft = f"{target}.{os.getpid()}.tmp"
     try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
-            file.write(text)
-        os.replace(draft, target)
+        old = os.stat(path) if os.path.exists(path) else None
+        if old and not stat.S_ISREG(old.st_mode):  # a device or a pipe is written to, not replaced
+            with open(path, "wb") as file:
+                file.write(text.encode())
+        elif old and any(_is_file(source, old) for source in inputs):
+            raise Error(f"{quoted(path)} is an input: choose another name for the output")
+        elif old and not os.access(path, os.W_OK):
+            raise Error(f"cannot write {quoted(path, 200)}: it is read-only")
+        else:
+            _replace(os.path.realpath(path), text.encode(), old)
     except OSError as error:
         raise Error(f"cannot write {quoted(path, 200)}: {error.strerror}") from None
+
+
+def _is_file(source: str, file: os.stat_result) -> bool:
+    with contextlib.suppress(OSError, ValueError):
+        return os.path.samestat(os.stat(0 if source == "-" else source), file)
+    return False
+
+
+def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
+    draft = os.path.join(os.path.dirname(target), f".refreg-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if old:
+                os.chmod(draft, stat.S_IMODE(old.st_mode))
+            file.write(content)
+        os.replace(draft, target)
     finally:
-        if os.path.exists(draft):
+        with contextlib.suppress(FileNotFoundError):
             os.remove(draft)

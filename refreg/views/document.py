@@ -120,6 +120,7 @@ class Options(NamedTuple):
     plot: str | None = None  # which charts, by name; presenters need not look at it
     explain: bool = False  # the worked solution, in place of the report
     all: bool = False  # every step or row, however many
+    encoding: str = "utf-8"  # of the console, for text: what it cannot show is spelled in ASCII
 
     @property
     def draws(self) -> bool:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
 
+from refreg.exact.values import Rational, Real, Undefined
+from refreg.views.document import Code, Inline
 from refreg.views.equations import (
     Call,
     Constant,
@@ -35,6 +37,17 @@ class Notation(ABC):
         self._rounded = False
 
     @abstractmethod
+    def text(self, words: str) -> str:
+        """Words, which may be a user's, escaped so that they stay words."""
+
+    def code(self, words: str) -> str:
+        return self.text(words)
+
+    def formula(self, markup: str) -> str:
+        """What `write` gave, made fit to stand among words."""
+        return markup
+
+    @abstractmethod
     def number(self, text: str) -> str:
         """An unsigned decimal, perhaps with an exponent: 3.6 or 8.7e-969."""
 
@@ -63,29 +76,58 @@ class Notation(ABC):
     @abstractmethod
     def grid(self, rows: Sequence[Sequence[str]]) -> str: ...
 
-    def write(self, node: Expression, needs: int = SUM) -> str:
-        text, holds = self._laid_out(node)
-        return text if holds >= needs else self.brackets(text)
-
-    def sides(self, equation: Equation) -> list[tuple[str, str]]:
-        """Each side after its relation: none for the first, ≈ next to a rounded number, else =."""
-        written, was_rounded = [], False
-        for side in equation.sides:
-            self._rounded = False
-            text = self.write(side)
-            written.append(("≈" if self._rounded or was_rounded else "=", text))
-            was_rounded = self._rounded
-        last = equation.sides[-1]
-        if isinstance(last, Constant) and "/" in self._figure(last).text:
-            decimal = figure(last.value, self.digits, last.digits)
-            written.append(("≈", self._signed(decimal.text)[0]))
-        return [("", written[0][1]), *written[1:]]
+    def inline(self, text: Inline) -> str:
+        """Words, numbers and formulas, one after another."""
+        match text:
+            case str():
+                return self.text(text)
+            case int():
+                return self.text(f"{text:,}".replace("-", "−"))
+            case Undefined():
+                return self.text("undefined")
+            case Rational() | Real():
+                return self.value(Constant(text))
+            case Constant():
+                return self.value(text)
+            case Expression():
+                return self.formula(self.write(text))
+            case Code():
+                return self.code(text.text)
+        return "".join(map(self.inline, text))
 
     def value(self, constant: Constant) -> str:
         """A number on its own, in a sentence or a table: marked if it is rounded."""
         text, exact = figure(constant.value, self.digits, constant.digits)
-        written = self._signed(text)[0]
-        return written if exact else self.row([self.operator("≈"), written])
+        return self.text("≈" * (not exact) + text.replace("-", "−", text[0] == "-"))
+
+    def write(self, node: Expression, needs: int = SUM) -> str:
+        text, holds = self._laid_out(node)
+        return text if holds >= needs else self.brackets(text)
+
+    def terms(self, node: Expression) -> list[str]:
+        """A formula in the pieces between which a line may break."""
+        if not isinstance(node, Sum):
+            return [self.write(node)]
+        return [self.write(node.terms[0]), *map(self._added, node.terms[1:])]
+
+    def sides(self, equation: Equation) -> list[list[str]]:
+        """The terms of each side. A later side opens with ≈ next to a rounded number, else =."""
+        written: list[list[str]] = []
+        was_rounded = False
+        for side in equation.sides:
+            self._rounded = False
+            first, *rest = self.terms(side)
+            sign = "≈" if self._rounded or was_rounded else "="
+            written.append([self._related(sign, first) if written else first, *rest])
+            was_rounded = self._rounded
+        last = equation.sides[-1]
+        if isinstance(last, Constant) and "/" in self._figure(last).text:
+            text, exact = figure(last.value, self.digits, last.digits)
+            written.append([self._related("=" if exact else "≈", self._signed(text)[0])])
+        return written
+
+    def _related(self, sign: str, side: str) -> str:
+        return self.row([self.operator(sign, True), side])
 
     def _figure(self, constant: Constant) -> Figure:
         return figure(constant.value, self.digits, constant.digits, fractions=True)
@@ -111,8 +153,8 @@ class Notation(ABC):
                 return self.symbol(node), ATOM
             case Sum(terms=[only]):
                 return self._laid_out(only)
-            case Sum(terms=[first, *rest]):
-                return self.row([self.write(first), *map(self._added, rest)]), SUM
+            case Sum():
+                return self.row(self.terms(node)), SUM
             case Negation():
                 return self.row([self.operator("−"), self.write(node.inside, QUOTIENT)]), SUM
             case Product():
@@ -135,14 +177,12 @@ class Notation(ABC):
             case Grid():
                 return self.grid([[self.write(cell) for cell in row] for row in node.rows]), ATOM
             case Equation():
-                (_, first_side), *others = self.sides(node)
-                related = [self.row([self.operator(sign, True), side]) for sign, side in others]
-                return self.row([first_side, *related]), SUM
+                return self.row([term for side in self.sides(node) for term in side]), SUM
         raise TypeError(f"no notation for {type(node).__name__}")
 
     def _added(self, term: Expression) -> str:
         sign, size = ("−", term.inside) if isinstance(term, Negation) else ("+", term)
-        return self.row([self.operator(sign, True), self.write(size, QUOTIENT)])
+        return self._related(sign, self.write(size, QUOTIENT))
 
     def _product(self, factors: Sequence[Expression]) -> str:
         parts = [self.write(factors[0], PRODUCT)]

@@ -1,26 +1,15 @@
 """Documents as text for a terminal."""
 
-import textwrap
 import unicodedata
 from collections.abc import Sequence
-from itertools import zip_longest
 
-from refreg.exact.values import Rational, Real, Undefined
-from refreg.views.document import (
-    Block,
-    Code,
-    Document,
-    Heading,
-    Inline,
-    Options,
-    Paragraph,
-    Table,
-    Working,
-)
-from refreg.views.equations import Constant, Equation, Expression, Symbol
+from refreg.views.document import Block, Document, Heading, Options, Paragraph, Table, Working
+from refreg.views.equations import Symbol
+from refreg.views.layout import Column, arranged, column_widths, columns, parts, width
 from refreg.views.notation import Notation
 
 WIDTH = 100
+WIDEST_TABLE = 120  # a table reads so much better whole that it may run a little over
 INDENT = "  "
 UNBROKEN = "\x00"  # a space at which no line may break; users' control characters never get here
 SUBSCRIPTS = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
@@ -29,7 +18,22 @@ ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302"}
 
 
 class TextNotation(Notation):
+    """A matrix takes several lines, so a piece of markup is a box of text."""
+
     stacks = False
+
+    def __init__(self, digits: int | None = None, encoding: str = "utf-8") -> None:
+        super().__init__(digits)
+        self.encoding = encoding
+
+    def text(self, words: str) -> str:
+        return legible(printable(words), self.encoding)
+
+    def code(self, words: str) -> str:
+        return self.formula(printable(words))
+
+    def formula(self, markup: str) -> str:
+        return legible(markup, self.encoding).replace(" ", UNBROKEN)
 
     def number(self, text: str) -> str:
         return text
@@ -46,29 +50,38 @@ class TextNotation(Notation):
         return f" {sign} " if spaced else ", " if sign == "," else sign
 
     def row(self, parts: Sequence[str]) -> str:
-        return "".join(parts)
+        return beside(parts)
 
     def brackets(self, inside: str) -> str:
-        return f"({inside})"
+        return beside(["(", inside, ")"])
 
     def fraction(self, above: str, below: str) -> str:
-        return f"{above}/{below}"
+        return beside([above, "/", below])
 
     def power(self, base: str, exponent: int) -> str:
-        return base + str(exponent).translate(SUPERSCRIPTS)
+        top, *rest = base.split("\n")
+        return "\n".join([top + str(exponent).translate(SUPERSCRIPTS), *rest])
 
     def root(self, inside: str) -> str:
         return "√" + inside
 
     def grid(self, rows: Sequence[Sequence[str]]) -> str:
-        return "[" + "; ".join(", ".join(row) for row in rows) + "]"
+        cells = [[legible(cell, self.encoding) for cell in row] for row in rows]
+        sizes = [max(map(width, column)) for column in zip(*cells, strict=True)]
+        lines = ["  ".join(map(_right, row, sizes)) for row in cells]
+        ends = ["⎡⎤", *["⎢⎥"] * (len(lines) - 2), "⎣⎦"] if lines[1:] else ["[]"]
+        return "\n".join(f"{a} {line} {b}" for line, (a, b) in zip(lines, ends, strict=True))
 
 
 def write(document: Document, options: Options) -> str:
-    notation = TextNotation(options.digits)
-    blocks = (_lines(block, notation) for block in document.blocks)
-    text = "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in blocks if lines)
-    return text.replace(UNBROKEN, " ") + "\n"
+    notation = TextNotation(options.digits, options.encoding)
+    blocks = (block_text(block, notation) for block in document.blocks)
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def block_text(block: Block, notation: TextNotation) -> str:
+    lines = "\n".join(_lines(block, notation)).replace(UNBROKEN, " ").split("\n")
+    return "\n".join(map(str.rstrip, lines))
 
 
 def printable(text: str) -> str:
@@ -78,84 +91,83 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
-def width(text: str) -> int:
-    """Columns on a terminal: two for 価, none for a combining mark."""
-    if text.isascii():
-        return len(text)
-    marks = ("Mn", "Me")
-    wide = ("W", "F")
-    return sum(
-        0 if unicodedata.category(c) in marks else 1 + (unicodedata.east_asian_width(c) in wide)
-        for c in text
-    )
+def legible(text: str, encoding: str) -> str:
+    if encoding == "utf-8":
+        return text
+    from refreg.views.spelling import spelled
+
+    return spelled(text, encoding)
 
 
-def _inline(text: Inline, notation: Notation) -> str:
-    match text:
-        case str():
-            return printable(text)
-        case int():
-            return f"{text:,}"
-        case Undefined():
-            return "undefined"
-        case Rational() | Real():
-            return notation.value(Constant(text))
-        case Constant():
-            return notation.value(text)
-        case Expression():
-            return notation.write(text).replace(" ", UNBROKEN)
-        case Code():
-            return printable(text.text).replace(" ", UNBROKEN)
-    return "".join(_inline(part, notation) for part in text)
+def one_line(text: str) -> str:
+    """Text as this notation wrote it, for a place outside the terminal."""
+    return text.replace(UNBROKEN, " ").replace("\n", " ")
 
 
-def _lines(block: Block, notation: Notation) -> list[str]:
+def beside(boxes: Sequence[str]) -> str:
+    """Boxes of text from left to right, with their middles level."""
+    joined = "".join(boxes)
+    if "\n" not in joined:
+        return joined
+    height = 1 + max(box.count("\n") for box in boxes)
+    lines = [""] * height
+    for box in boxes:
+        own, size = [""] * ((height - 1 - box.count("\n")) // 2) + box.split("\n"), width(box)
+        lines = [line + _left(own[i] if i < len(own) else "", size) for i, line in enumerate(lines)]
+    return "\n".join(lines)
+
+
+def _left(text: str, size: int) -> str:
+    return beside([text, " " * (size - width(text))])
+
+
+def _right(text: str, size: int) -> str:
+    return beside([" " * (size - width(text)), text])
+
+
+def _lines(block: Block, notation: TextNotation) -> list[str]:
     match block:
         case Heading():
-            return [_inline(block.text, notation)]
+            return [notation.inline(block.text)]
         case Paragraph():
-            text = _inline(block.text, notation)
-            return textwrap.wrap(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+            return _wrapped(notation.inline(block.text))
         case Table():
-            return _table(block, notation)
+            pages = parts(columns(block, notation), WIDEST_TABLE - len(INDENT))
+            return [line for page in pages for line in ["", *_table(block, page, notation)]][1:]
         case Working():
             return _working(block, notation)
     return []
 
 
-def _pad(text: str, size: int, right: bool = False) -> str:
-    gap = " " * (size - width(text))
-    return gap + text if right else text + gap
+def _wrapped(text: str) -> list[str]:
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if word and width(lines[-1]) + 1 + width(word) > WIDTH:
+            lines.append(word)
+        else:
+            lines[-1] += " " + word
+    return lines
 
 
-def _table(table: Table, notation: Notation) -> list[str]:
-    body = [*table.rows, *table.totals]
-    columns = []
-    for title, *cells in zip_longest(table.header, *body, fillvalue=""):
-        right = any(isinstance(c, int | Rational | Real | Undefined | Constant) for c in cells)
-        texts = [_inline(cell, notation) for cell in (title, *cells)]
-        size = max(map(width, texts))
-        columns.append([_pad(text, size, right) for text in texts])
-    lines = ["   ".join(row) for row in zip(*columns, strict=True)]
+def _table(table: Table, page: Sequence[Column], notation: Notation) -> list[str]:
+    padded = []
+    for column in page:
+        align, size = _right if column.numeric else _left, column.width
+        cells = zip(column.texts, column.padding, strict=True)
+        padded.append([align(text + " " * pad, size) for text, pad in cells])
+    lines = ["   ".join(row) for row in zip(*padded, strict=True)]
     if table.totals:
-        lines.insert(1 + len(table.rows), "─" * width(lines[0]))
+        lines.insert(1 + len(table.rows), notation.text("─") * width(lines[0]))
     return [INDENT + line for line in (lines if table.header else lines[1:])]
 
 
 def _working(working: Working, notation: Notation) -> list[str]:
-    """Equations in one column line up on their relations; those side by side stand apart."""
-    lines = [""] * len(working.lines)
-    for column in zip_longest(*working.lines, fillvalue=""):
-        split = [
-            [f"{sign} {side}".lstrip() for sign, side in notation.sides(item)]
-            if isinstance(item, Equation)
-            else [_inline(item, notation)]
-            for item in column
-        ]
-        for sides in zip_longest(*split, fillvalue=""):
-            size = max(map(width, sides))
-            lines = [f"{line}{_pad(side, size)} " for line, side in zip(lines, sides, strict=True)]
-        lines = [line + "   " for line in lines]
-    return [
-        INDENT + (line if items else "⋮") for line, items in zip(lines, working.lines, strict=True)
-    ]
+    rows = arranged(working, notation, notation, WIDTH - len(INDENT))
+    sizes = [*column_widths(rows), 0]
+    lines: list[str] = []
+    for row in rows:
+        cells = [_left(beside(cell.pieces), size) for cell, size in zip(row, sizes, strict=False)]
+        line = beside([INDENT, *(cells or [notation.text("⋮")])])
+        lines += ["", line] if lines and "\n" in line + lines[-1] else [line]
+    return lines
