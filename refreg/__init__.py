@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from refreg.api.fitting import fit as fit
     from refreg.api.forecasts import forecast as forecast
     from refreg.api.inputs import read as read
+    from refreg.api.tracing import compare_rates as compare_rates
     from refreg.api.tracing import trace as trace
     from refreg.api.verifying import verify as verify
     from refreg.errors import Error as Error
@@ -35,7 +36,7 @@ _EXPORTS = {
     "api.fitting": "fit explain compare_lines",
     "api.forecasts": "forecast",
     "api.inputs": "read",
-    "api.tracing": "trace",
+    "api.tracing": "trace compare_rates",
     "api.verifying": "verify",
     "errors": "Error",
     "exact.values": "Rational Real Undefined",

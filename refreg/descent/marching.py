@@ -1,0 +1,173 @@
+"""Where there is no short cut, step by step: in fractions first, and then in enclosures.
+
+Beyond degree 2 the exact digits multiply at every step, and an enclosure widens a little at every
+step. So the working precision is raised until the whole run can be followed, or a limit is met.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+
+from refreg.descent.rule import Rule, State
+from refreg.errors import Error
+from refreg.exact.intervals import ZERO, Interval
+from refreg.exact.linear import Scalar, Vector, dot
+from refreg.exact.values import Number, Rational, Real, enclose
+
+EXACT_BITS = 40_000  # in the loss at one step
+EXACT_WORK = 1_000_000  # bits, over all the exact steps
+GOOD_DIGITS = 64  # that the enclosures must still have at the last step
+MAX_DIGITS = 4096
+MAX_WORK = 1_000_000  # operations on short numbers, in one pass
+MAX_STEPS = 100_000
+MAX_EXPONENT = 10**6
+CHECKPOINT = 64
+
+
+class March:
+    """The steps of a run. A step costs about `operations`, and repeats after `period` batches."""
+
+    def __init__(
+        self, rule: Rule, start: Vector, steps: int, degree: int, operations: int, period: int = 1
+    ) -> None:
+        self.rule, self._operations = rule, operations + 4 * len(start)
+        self.repeats_every: int | None = None
+        self.stopped: str | None = None
+        self._exact = self._exact_states(start, steps, degree, period)
+        self._passes: dict[int, _Pass] = {}
+        self._at = lru_cache(64)(self._find)
+        self.exact_until = self.last = steps if self.repeats_every else len(self._exact) - 1
+        if self.last < steps:
+            self._survey(steps)
+
+    def along(self, k: int, weights: Vector) -> Number:
+        return self._numbers(k, 1, lambda _, state: [dot(state.point, weights)])[0]
+
+    def point(self, k: int) -> list[Number]:
+        return self._numbers(k, self._size, lambda _, state: state.point)
+
+    def velocity(self, k: int) -> list[Number]:
+        return self._numbers(k, self._size, lambda _, state: state.velocity)
+
+    def gradient(self, k: int) -> list[Number]:
+        return self._numbers(k, self._size, lambda rule, state: rule.gradient(state.point, k))
+
+    def loss(self, k: int) -> Number:
+        return self._numbers(k, 1, lambda rule, state: [rule.objective.value(state.point)])[0]
+
+    @property
+    def _size(self) -> int:
+        return len(self._exact[0].point)
+
+    def _exact_states(self, start: Vector, steps: int, degree: int, period: int) -> list[State]:
+        states: list[State] = []
+        seen: dict[object, int] = {}
+        work = 0
+        for k, state in enumerate(islice(self.rule.states(start), steps + 1)):
+            carried = (*state.point, *(state.velocity if self.rule.momentum else ()))
+            if (first := seen.setdefault((k % period, carried), k)) < k:
+                self.repeats_every = k - first
+                break
+            states.append(state)
+            bits = max((abs(w.numerator) | w.denominator).bit_length() for w in carried)
+            work += (bits + 100) * self._operations // 10
+            if bits * degree**2 > EXACT_BITS or work > EXACT_WORK:
+                break
+        return states
+
+    def _survey(self, steps: int) -> None:
+        """Find the precision that follows the run furthest."""
+        digits, first = 2 * GOOD_DIGITS, self.exact_until
+        self._digits = digits
+        while True:
+            reach = min(steps, MAX_STEPS, first + self._affordable(digits))
+            attempt = self._pass(digits)
+            reached, blew_up = attempt.follow(reach)
+            if reached >= self.last:
+                self.last, self._digits = reached, digits
+            if blew_up or reached == reach or digits == MAX_DIGITS:
+                break
+            # Digits are lost at a steady pace, which says how many the rest of the way needs.
+            pace = (digits - GOOD_DIGITS) / (reached - first + 1)
+            while digits < MAX_DIGITS and (digits := min(digits * 5 // 4, MAX_DIGITS)):
+                if digits - GOOD_DIGITS > 1.2 * pace * min(steps - first, self._affordable(digits)):
+                    break
+        if blew_up:
+            self.stopped = f"it blows up, past 1e{MAX_EXPONENT}"
+        elif self.last < steps and digits > 2 * GOOD_DIGITS:
+            self.stopped = f"each step uses up digits, and {self._digits:,} last no longer"
+        elif self.last < steps:
+            self.stopped = "there is no short cut here, and more steps would take too long"
+
+    def _affordable(self, digits: int) -> int:
+        return int(MAX_WORK / self._operations / (1 + (digits / 700) ** 2))
+
+    def _pass(self, digits: int) -> "_Pass":
+        if digits not in self._passes:
+            self._passes[digits] = _Pass(self.rule, self._exact[-1], self.exact_until, digits)
+        return self._passes[digits]
+
+    def _find(self, k: int, digits: int) -> tuple[Rule, State]:
+        return self._pass(digits).rule, self._pass(digits).state(k)
+
+    def _numbers(
+        self, k: int, count: int, read: Callable[[Rule, State], Sequence[Scalar]]
+    ) -> list[Number]:
+        if k <= self.exact_until:
+            length = len(self._exact)
+            index = (
+                k
+                if k < length
+                else length + (k - length) % (cycle := self.repeats_every or 1) - cycle
+            )
+            return [Rational(value) for value in read(self.rule, self._exact[index])]
+        values = lru_cache(4)(lambda digits: read(*self._at(k, digits)))
+
+        def enclosure(i: int, digits: int) -> Interval:
+            working = self._digits + (digits if digits > GOOD_DIGITS else 0)
+            if k - self.exact_until <= 3 * self._affordable(working):
+                return Interval.around(values(working)[i], digits)
+            if 0 in (known := Interval.around(values(self._digits)[i], digits)):
+                return known
+            raise Error(f"step {k:,} cannot be followed to so many digits: ask for fewer")
+
+        return [Real(partial(enclosure, i)) for i in range(count)]
+
+
+class _Pass:
+    """The run in enclosures of one precision, with a checkpoint now and then."""
+
+    def __init__(self, rule: Rule, state: State, first: int, digits: int) -> None:
+        convert = partial(enclose, digits=digits)
+        self.rule, self._first = rule.converted(convert), first
+        state = State(*(list(map(convert, part)) for part in state))
+        self._checkpoints, self._cursor = [state], (first, state)
+
+    def state(self, k: int) -> State:
+        nearest = min((k - self._first) // CHECKPOINT, len(self._checkpoints) - 1)
+        step, state = self._first + nearest * CHECKPOINT, self._checkpoints[nearest]
+        if step < self._cursor[0] <= k:
+            step, state = self._cursor
+        while step < k:
+            step, state = step + 1, self.rule.advance(state, step)
+            if step == self._first + len(self._checkpoints) * CHECKPOINT:
+                self._checkpoints.append(state)
+        self._cursor = step, state
+        return state
+
+    def follow(self, reach: int) -> tuple[int, bool]:
+        """The last step up to `reach` that keeps enough digits, and whether it blew up there."""
+        for k in range(self._first + 1, reach + 1):
+            point, velocity = self.state(k)
+            if not (_is_sharp(point) and _is_sharp(velocity)):
+                return max(k - 2, self._first), False  # this velocity was the last step's gradient
+            if any(abs(w).high.adjusted() > MAX_EXPONENT for w in point if 0 not in w):
+                return k, k < reach
+        return reach, False
+
+
+def _is_sharp(vector: Vector) -> bool:
+    boxes = [entry for entry in vector if isinstance(entry, Interval)]
+    width = max((box.width for box in boxes), default=ZERO)
+    size = max((abs(box).low for box in boxes), default=ZERO)
+    return not width or bool(size and width.adjusted() < size.adjusted() - GOOD_DIGITS)

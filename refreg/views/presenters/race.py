@@ -1,0 +1,41 @@
+"""The same descent at several rates: each in full, then side by side."""
+
+from refreg.descent.run import Race
+from refreg.views.document import Block, Document, Heading, Inline, Options, Paragraph, Table
+from refreg.views.presenters import trace, verdicts
+from refreg.views.presenters.steps import labels, loss_symbol
+
+
+def present(race: Race, options: Options) -> Document:
+    first = race.runs[0]
+    if options.format == "csv":
+        sheets = [(run.rate, trace.sheet(run, options)) for run in race.runs]
+        rows = [[rate, *row] for rate, sheet in sheets for row in sheet.rows]
+        return Document(trace.title(first), [], Table(["rate", *sheets[0][1].header], rows))
+    blocks: list[Block] = trace.opening(first, rate=False)
+    for run in race.runs:
+        blocks += [Heading(["Rate ", run.rate]), *trace.steps(run, options)]
+        blocks += trace.closing(run, options)
+    return Document(trace.title(first), [*blocks, Heading("Side by side"), *summary(race)])
+
+
+def summary(race: Race) -> list[Block]:
+    first = race.runs[0]
+    named = labels(first) if len(first.names) <= 2 else {}
+    rows: list[list[Inline]] = [
+        [
+            run.rate,
+            run.path.last,
+            *map(run[-1].point.__getitem__, named),
+            run[-1].loss,
+            verdicts.headline(run),
+        ]
+        for run in race.runs
+    ]
+    table = Table(["rate", "steps", *named.values(), loss_symbol(first), "verdict"], rows)
+    if not first.quadratic:
+        return [table]
+    return [
+        table,
+        Paragraph(["Critical rate ", first.critical_rate, "; fastest rate ", first.best_rate, "."]),
+    ]
