@@ -20,3 +20,9 @@ class Result:
         return self.render().rstrip("\n")
 
     __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        """What Jupyter shows: the tables, the formulas and the plots."""
+        from refreg.views.rendering import for_notebook
+
+        return for_notebook(self)

@@ -40,7 +40,7 @@ class Working(NamedTuple):
     lines: Sequence[Sequence["Equation | Inline"]]
 
 
-Kind: TypeAlias = Literal["dots", "line", "band", "marks", "segments", "path", "contours"]
+Kind: TypeAlias = Literal["dots", "line", "band", "marks", "segments", "arrows", "path", "contours"]
 Colour: TypeAlias = Literal["", "blue", "orange", "green", "red", "purple", "sky", "grey", "ink"]
 
 
@@ -54,6 +54,7 @@ class Layer(NamedTuple):
     band      (x, low, high), shaded.
     marks     (x, y) or (x, y, Inline): points that stand out, with labels that never collide.
     segments  (x₁, y₁, x₂, y₂): residuals, tangents, a rule.
+    arrows    the same, each with a head at its second point.
     contours  a list of (x, y): one thin curve.
 
     A coordinate is an int, float, Fraction, Decimal, Real or date, of any size or offset:
@@ -68,10 +69,11 @@ class Layer(NamedTuple):
     colour: Colour = ""  # by default the next in the palette; a band takes its line's by name
     dashed: bool = False
     framed: bool = True  # if not, the axes ignore it and it is cut off at their edges
+    faint: bool = False
 
 
 class Axis(NamedTuple):
-    """Dates make a date axis. The ends are round numbers about the layers, or `span` if given."""
+    """Dates make a date axis. It holds all the framed layers, or else the `span` given."""
 
     label: Inline = ""
     log: bool = False
@@ -94,9 +96,24 @@ class Chart(NamedTuple):
     y: Axis
     layers: Sequence[Layer]
     caption: Inline = ""  # what to notice, in a sentence or two
+    square: bool = False  # whether a unit is as long on both axes, so that angles are true
 
 
-Block: TypeAlias = Heading | Paragraph | Table | Working | Chart
+class Slide(NamedTuple):
+    """One step of a lesson: its pictures, and what is said and worked out under them."""
+
+    step: int
+    charts: Sequence[Chart]
+    blocks: Sequence[Paragraph | Working]
+
+
+class Stepper(NamedTuple):
+    """Slides to step through, in html: a sequence of them for each run, under its label."""
+
+    runs: Sequence[tuple[Inline, Sequence[Slide]]]
+
+
+Block: TypeAlias = Heading | Paragraph | Table | Working | Chart | Stepper
 
 
 class Document(NamedTuple):
@@ -125,4 +142,4 @@ class Options(NamedTuple):
     @property
     def draws(self) -> bool:
         """Whether charts will be seen. If not, build none: they take a second pass over rows."""
-        return self.format in ("svg", "html")
+        return self.format in ("svg", "html", "notebook")

@@ -32,8 +32,8 @@ class Notation(ABC):
 
     stacks = True  # whether a quotient is drawn over a bar, and so needs no brackets
 
-    def __init__(self, digits: int | None = None) -> None:
-        self.digits = digits
+    def __init__(self, digits: int | None = None, default: int | None = None) -> None:
+        self.digits, self.default = digits, default  # the reader's; and for numbers that name none
         self._rounded = False
 
     @abstractmethod
@@ -97,7 +97,7 @@ class Notation(ABC):
 
     def value(self, constant: Constant) -> str:
         """A number on its own, in a sentence or a table: marked if it is rounded."""
-        text, exact = figure(constant.value, self.digits, constant.digits)
+        text, exact = figure(constant.value, self.digits, constant.digits or self.default)
         return self.text("≈" * (not exact) + text.replace("-", "−", text[0] == "-"))
 
     def write(self, node: Expression, needs: int = SUM) -> str:
@@ -130,7 +130,8 @@ class Notation(ABC):
         return self.row([self.operator(sign, True), side])
 
     def _figure(self, constant: Constant) -> Figure:
-        return figure(constant.value, self.digits, constant.digits, fractions=True)
+        digits = constant.digits or self.default
+        return figure(constant.value, self.digits, digits, fractions=True)
 
     def _signed(self, text: str) -> tuple[str, int]:
         above, _, below = text.lstrip("-").partition("/")

@@ -1,7 +1,8 @@
 """Documents as text for a terminal."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from refreg.views.document import Block, Document, Heading, Options, Paragraph, Table, Working
 from refreg.views.equations import Symbol
@@ -22,8 +23,10 @@ class TextNotation(Notation):
 
     stacks = False
 
-    def __init__(self, digits: int | None = None, encoding: str = "utf-8") -> None:
-        super().__init__(digits)
+    def __init__(
+        self, digits: int | None = None, encoding: str = "utf-8", default: int | None = None
+    ) -> None:
+        super().__init__(digits, default)
         self.encoding = encoding
 
     def text(self, words: str) -> str:
@@ -70,7 +73,9 @@ class TextNotation(Notation):
         sizes = [max(map(width, column)) for column in zip(*cells, strict=True)]
         lines = ["  ".join(map(_right, row, sizes)) for row in cells]
         ends = ["⎡⎤", *["⎢⎥"] * (len(lines) - 2), "⎣⎦"] if lines[1:] else ["[]"]
-        return "\n".join(f"{a} {line} {b}" for line, (a, b) in zip(lines, ends, strict=True))
+        return "\n".join(
+            f"{a} {line} {b}" for line, (a, b) in zip(lines, map(tuple, ends), strict=True)
+        )
 
 
 def write(document: Document, options: Options) -> str:
@@ -130,7 +135,7 @@ def _lines(block: Block, notation: TextNotation) -> list[str]:
         case Heading():
             return [notation.inline(block.text)]
         case Paragraph():
-            return _wrapped(notation.inline(block.text))
+            return wrapped(notation.inline(block.text))
         case Table():
             pages = parts(columns(block, notation), WIDEST_TABLE - len(INDENT))
             return [line for page in pages for line in ["", *_table(block, page, notation)]][1:]
@@ -139,11 +144,12 @@ def _lines(block: Block, notation: TextNotation) -> list[str]:
     return []
 
 
-def _wrapped(text: str) -> list[str]:
-    first, *words = text.split(" ")
+def wrapped(text: str, limit: float = WIDTH, size: Callable[[str], float] = width) -> list[str]:
+    """Lines of at most that size. None ends or begins at a sign between two terms."""
+    first, *words = re.split("(?<![=≈+−÷×]) (?![=≈+−÷×] )", text)
     lines = [first]
     for word in words:
-        if word and width(lines[-1]) + 1 + width(word) > WIDTH:
+        if word and size(f"{lines[-1]} {word}") > limit:
             lines.append(word)
         else:
             lines[-1] += " " + word
