@@ -31,7 +31,8 @@ class Rows(ABC):
 
     def total(self, summarize: Summarize) -> Moments:
         """One pass, adding up the moments of every chunk."""
-        return sum(map(summarize, self.chunks()), summarize([Column([])] * len(self.names)))
+        parts = map(summarize, self.chunks())
+        return sum(parts, next(parts, None) or summarize([Column([])] * len(self.names)))
 
     def moments(self) -> Moments:
         return self.total(partial(Moments.of, self.names))

@@ -42,14 +42,13 @@ def read(
     ...     read(file.name).numeric
     ('size', 'price')
     """
-    from refreg.tables.opening import open_files, read_delimiter, read_mark
+    from refreg.tables.opening import open_files, read_hints
     from refreg.tables.table import Table
 
     if odd := [path for path in paths if not _is_path(path)]:
         raise Error(f"{quoted(odd[0])} is not the path of a file")
-    mark, lines = read_mark(decimal), read_whole(skip, "skip", 0, 10**9)
-    files = open_files(paths, encoding, read_delimiter(delimiter), mark, header, lines)
-    return Table(files, mark, executor, progress)
+    hints = read_hints(delimiter, decimal, header, skip)
+    return Table(open_files(paths, encoding, hints), hints.decimal, executor, progress)
 
 
 def table_of(data: Any, floats: Floats = "binary") -> Table | Frame:
@@ -135,7 +134,8 @@ def columns_of(x: Any) -> Named:
     if not items or not _is_collection(items[0]):
         return [(_name_of(x, "x"), items)]
     width = len(items[0])
-    for position, row in enumerate(items):
+    plain = set(map(type, items)) <= {list, tuple} and set(map(len, items)) == {width}
+    for position, row in enumerate(() if plain else items):
         if not _is_collection(row) or len(row) != width:
             raise Error(f"x[{position}] is not a row of {width} values, as x[0] is")
     if hasattr(items[0], "keys"):

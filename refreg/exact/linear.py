@@ -1,12 +1,18 @@
 """Exact linear algebra on lists. Solving a system is the second tuned door."""
 
+import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import add, mul
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from refreg.exact.sums import over_one_denominator
+from refreg.exact.sums import Column, mirrored, over_one_denominator
+
+if TYPE_CHECKING:
+    from refreg.exact.lifting import Lifting
+
+LIFT_FROM = 16  # rows; below that, elimination is quicker
 
 Scalar = Any  # an int, a Fraction, a float or an Interval: whatever can be added and multiplied
 Vector = Sequence[Scalar]
@@ -47,10 +53,61 @@ def integer_matrix(matrix: Matrix) -> tuple[list[list[int]], int]:
     return [list(integers[i * size : (i + 1) * size]) for i in range(size)], denominator
 
 
-class Symmetric:
-    """A symmetric matrix, eliminated in column order without fractions (Bareiss).
+class Elimination(NamedTuple):
+    """What is left of a symmetric matrix of integers, eliminated without fractions (Bareiss)."""
 
-    A column that depends on earlier ones meets a pivot of zero and is passed over.
+    rows: list[list[int]]  # the upper triangle: each entry is a minor, so every division is exact
+    independent: list[int]
+    determinant: int  # of the independent columns
+    semidefinite: bool
+
+    @classmethod
+    def of(cls, matrix: Sequence[Sequence[int]]) -> "Elimination":
+        rows, previous = [list(row) for row in matrix], 1
+        independent: list[int] = []
+        for k, above in enumerate(rows):
+            pivot = above[k]
+            if pivot < 0 or (pivot == 0 and any(above[k:])):
+                return cls(rows, independent, previous, False)
+            if pivot:
+                independent.append(k)
+                for i in range(k + 1, len(rows)):
+                    rows[i][i:] = [
+                        (pivot * entry - above[i] * upper) // previous
+                        for entry, upper in zip(rows[i][i:], above[i:], strict=True)
+                    ]
+                previous = pivot
+        return cls(rows, independent, previous, True)
+
+    def solve(self, target: Sequence[int]) -> Column:
+        reduced = self._reduced(target)
+        scaled = [0] * len(reduced)  # the solution times the determinant, whole by Cramer's rule
+        for k in reversed(self.independent):
+            row = self.rows[k]
+            scaled[k] = (self.determinant * reduced[k] - dot(row, scaled)) // row[k]
+        return Column(scaled, self.determinant)
+
+    def form(self, target: Sequence[int]) -> Fraction:
+        """bᵀA⁻¹b, which is what eliminating A takes from the corner of A bordered by b."""
+        reduced, corner, previous = self._reduced(target), 0, 1
+        for k in self.independent:
+            corner = (self.rows[k][k] * corner + reduced[k] ** 2) // previous
+            previous = self.rows[k][k]
+        return Fraction(corner, self.determinant)
+
+    def _reduced(self, target: Sequence[int]) -> list[int]:
+        reduced, previous = list(target), 1
+        for k in self.independent:
+            row = self.rows[k]
+            for i in range(k + 1, len(reduced)):
+                reduced[i] = (row[k] * reduced[i] - row[i] * reduced[k]) // previous
+            previous = row[k]
+        return reduced
+
+
+class Symmetric:
+    """A symmetric matrix. A column that depends on earlier ones is passed over.
+
     Everything but `semidefinite` and `definite` assumes that the matrix is semidefinite.
 
     >>> system = Symmetric([[2, 4, 1], [4, 8, 2], [1, 2, 1]])
@@ -59,45 +116,51 @@ class Symmetric:
     """
 
     def __init__(self, matrix: Matrix) -> None:
-        rows, self._denominator = integer_matrix(matrix)
-        self._rows = rows
-        self.independent: list[int] = []
-        self.semidefinite = True
-        previous = 1
-        for k, above in enumerate(rows):
-            pivot = above[k]
-            if pivot < 0 or (pivot == 0 and any(above[k:])):
-                self.semidefinite = False
-                break
-            if pivot:
-                self.independent.append(k)
-                for i in range(k + 1, len(rows)):
-                    # Each entry is a minor of the matrix, so the division leaves no remainder.
-                    rows[i][i:] = [
-                        (pivot * entry - above[i] * upper) // previous
-                        for entry, upper in zip(rows[i][i:], above[i:], strict=True)
-                    ]
-                previous = pivot
-        self._determinant = previous
+        # Row and column i are scaled alike, so that one column's long numbers stay its own.
+        self._scales = scales = [_root_scale(row[i].denominator) for i, row in enumerate(matrix)]
+        lower = [
+            [
+                (entry.numerator * a * b, entry.denominator)
+                for entry, b in zip(row[: i + 1], scales, strict=False)
+            ]
+            for i, (row, a) in enumerate(zip(matrix, scales, strict=True))
+        ]
+        self._common = common = math.lcm(
+            *{d // math.gcd(n, d) for row in lower for n, d in row if n % d}
+        )
+        self._rows = mirrored([[n * common // d for n, d in row] for row in lower])
+
+    @cached_property
+    def _elimination(self) -> Elimination:
+        return Elimination.of(self._rows)
+
+    @cached_property
+    def _lifting(self) -> "Lifting | None":
+        if len(self._rows) < LIFT_FROM:
+            return None
+        from refreg.exact.lifting import Lifting
+
+        return Lifting.of(self._rows)
+
+    @cached_property
+    def independent(self) -> list[int]:
+        return list(range(len(self._rows))) if self._lifting else self._elimination.independent
+
+    @property
+    def semidefinite(self) -> bool:
+        return self._elimination.semidefinite
 
     @property
     def definite(self) -> bool:
-        return len(self.independent) == len(self._rows)
+        return len(self._elimination.independent) == len(self._rows)
 
     def solve(self, target: Vector) -> list[Fraction]:
         """The solution that gives 0 to each dependent column, if there is any solution."""
-        integers, denominator = over_one_denominator(target)
-        reduced, previous = list(integers), 1
-        for k in self.independent:
-            row = self._rows[k]
-            for i in range(k + 1, len(reduced)):
-                reduced[i] = (row[k] * reduced[i] - row[i] * reduced[k]) // previous
-            previous = row[k]
-        scaled = [0] * len(reduced)  # the solution times the determinant, whole by Cramer's rule
-        for k in reversed(self.independent):
-            row = self._rows[k]
-            scaled[k] = (self._determinant * reduced[k] - dot(row, scaled)) // row[k]
-        return [Fraction(s * self._denominator, self._determinant * denominator) for s in scaled]
+        integers, denominator = over_one_denominator(list(map(mul, target, self._scales)))
+        lifted = self._lifting and self._lifting.solve(integers)
+        solution, divisor = lifted or self._elimination.solve(integers)
+        pairs = zip(solution, self._scales, strict=True)
+        return [Fraction(s * scale * self._common, divisor * denominator) for s, scale in pairs]
 
     @cached_property
     def inverse(self) -> list[list[Fraction]]:
@@ -106,4 +169,14 @@ class Symmetric:
 
     @cached_property
     def inverse_diagonal(self) -> list[Fraction]:
-        return [row[i] for i, row in enumerate(self.inverse)]
+        every = range(len(self._rows))
+        units = ([scale * (i == j) for i in every] for j, scale in enumerate(self._scales))
+        return [self._elimination.form(unit) * self._common for unit in units]
+
+
+def _root_scale(denominator: int) -> int:
+    """About the root of a denominator of Σx², if it is that of floats or decimals."""
+    twos = (denominator & -denominator).bit_length() - 1
+    fives = round(math.log(math.gcd(denominator, 5 ** denominator.bit_length()), 5))
+    scale: int = 2 ** ((twos + 1) // 2) * 5 ** ((fives + 1) // 2)
+    return scale

@@ -1,13 +1,19 @@
 """The tuned door from numbers to sums: a column becomes integers over one denominator."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from operator import mul
+from itertools import repeat
+from numbers import Rational, Real
+from operator import add, countOf, lshift, mul
 from typing import Any, NamedTuple
 
 from refreg.errors import Error
 from refreg.exact.reading import Floats, to_fraction
+
+# Packing columns side by side pays from this many on, up to so many at once and so long.
+PACK_FROM, PACK_AT_ONCE, PACK_BITS = 5, 16, 400
 
 
 class Column(NamedTuple):
@@ -40,11 +46,19 @@ def to_column(
     >>> to_column([1, "0.5", 0.25])
     Column(integers=[4, 2, 1], denominator=4)
     """
-    kinds = set(map(type, values))
-    if kinds <= {int}:
+    kind = type(values[0]) if len(values) else int
+    kinds = {kind} if countOf(map(type, values), kind) == len(values) else set(map(type, values))
+    if kinds == {int}:
         return Column(values)
-    if kinds == {float} and floats == "binary" and (column := _scaled_floats(values)):
-        return column
+    try:
+        if kinds == {float} and floats == "binary" and (column := _scaled_floats(values)):
+            return column
+        if floats == "decimal" and kinds <= {int, float}:
+            return _from_ratios([Decimal(repr(value)).as_integer_ratio() for value in values])
+        if floats == "binary" and all(map(_is_float_or_int, kinds)):
+            return _from_ratios([value.as_integer_ratio() for value in values])
+    except (ValueError, OverflowError, AttributeError):
+        pass  # the plain path will read it, or say where it cannot
     fractions = []
     for position, value in enumerate(values, offset):
         try:
@@ -55,27 +69,88 @@ def to_column(
 
 
 def over_one_denominator(fractions: Sequence[Fraction | int]) -> Column:
-    common = math.lcm(*{fraction.denominator for fraction in fractions})
-    return Column([f.numerator * (common // f.denominator) for f in fractions], common)
+    return _from_ratios([(fraction.numerator, fraction.denominator) for fraction in fractions])
 
 
 def cross_products(left: Sequence[Column], right: Sequence[Column]) -> list[list[Fraction]]:
-    """Σ left[i]·right[j] for every i and j, where that is symmetric: XᵀX, or (WX)ᵀX."""
+    """Σ left[i]·right[j] for every i and j, where that is symmetric: XᵀX, or (WX)ᵀX.
+
+    >>> columns = [Column([1, 2]), Column([1, -3], 2)]
+    >>> cross_products(columns, columns)[1]
+    [Fraction(-5, 2), Fraction(5, 2)]
+    """
+    sums = _lower_triangle([a.integers for a in left], [b.integers for b in right])
     lower = [
         [
-            Fraction(sum(map(mul, a.integers, b.integers)), a.denominator * b.denominator)
-            for b in right[: i + 1]
+            Fraction(total, a.denominator * b.denominator)
+            for total, b in zip(row, right, strict=False)
         ]
-        for i, a in enumerate(left)
+        for a, row in zip(left, sums, strict=True)
     ]
-    return [[lower[max(i, j)][min(i, j)] for j in range(len(left))] for i in range(len(left))]
+    return mirrored(lower)
+
+
+def mirrored(lower: list[list[Any]]) -> list[list[Any]]:
+    """The symmetric matrix with this lower triangle."""
+    return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
+
+
+def unpacked(packed: int, width: int, count: int) -> Iterator[int]:
+    """The c's of Σ cₖ·2^(width·k), lowest first, given that each |c| < 2^(width − 1).
+
+    >>> list(unpacked(-3 + (5 << 8), 8, 2))
+    [-3, 5]
+    """
+    half, mask = 1 << (width - 1), (1 << width) - 1
+    for _ in range(count):
+        packed += half
+        yield (packed & mask) - half
+        packed >>= width
+
+
+def _lower_triangle(
+    left: Sequence[Sequence[int]], right: Sequence[Sequence[int]]
+) -> list[list[int]]:
+    """Σa·(b·2^w + c) = (Σab)·2^w + Σac: one long product does the work of many (Kronecker)."""
+    bits = PACK_BITS
+    if len(left) >= PACK_FROM:
+        bits = _bits(left) * 2 if left == right else _bits(left) + _bits(right)
+    if bits >= PACK_BITS:
+        return [[sum(map(mul, a, b)) for b in right[: i + 1]] for i, a in enumerate(left)]
+    width = bits + len(left[0]).bit_length() + 1
+    lower: list[list[int]] = [[] for _ in left]
+    for start in range(0, len(left), PACK_AT_ONCE):
+        packed, count = right[start], 1
+        for i in range(start, len(left)):
+            if start < i < start + PACK_AT_ONCE:
+                packed = list(map(add, map(lshift, packed, repeat(width)), right[i]))
+                count += 1
+            lower[i] += reversed([*unpacked(sum(map(mul, left[i], packed)), width, count)])
+    return lower
+
+
+def _bits(columns: Sequence[Sequence[int]]) -> int:
+    return max(max(map(int.bit_length, column), default=0) for column in columns)
+
+
+def _is_float_or_int(kind: type) -> bool:
+    """NumPy's integers, alone or inside a Fraction, would keep their fixed width."""
+    return kind is int or (issubclass(kind, Real) and not issubclass(kind, Rational))
+
+
+def _from_ratios(ratios: Sequence[tuple[int, int]]) -> Column:
+    denominators = {denominator for _, denominator in ratios}
+    common = math.lcm(*denominators)
+    factors = {denominator: common // denominator for denominator in denominators}
+    return Column([numerator * factors[denominator] for numerator, denominator in ratios], common)
 
 
 def _scaled_floats(values: Sequence[float]) -> Column | None:
     """One power of two makes every float whole, unless that overflows or one is not finite."""
-    smallest = min(filter(None, map(abs, values)), default=1.0)
+    smallest = min(map(abs, values)) or min(filter(None, map(abs, values)), default=1.0)
     shift = max(53 - math.frexp(smallest)[1], 0)
     try:
-        return Column(list(map(int, map((2.0**shift).__mul__, values))), 1 << shift)
+        scale = 2.0**shift
+        return Column([(value * scale).__trunc__() for value in values], 1 << shift)
     except (OverflowError, ValueError):
         return None

@@ -11,7 +11,14 @@ from refreg.exact.reading import NUMBER, read_number
 Mark = Literal[".", ",", "assumed", "doubted"]
 
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "?"])
-SCALES = {"": 1, "%": Fraction(1, 100), "k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
+SCALES: dict[str, Fraction | int] = {
+    "": 1,
+    "%": Fraction(1, 100),
+    "k": 10**3,
+    "K": 10**3,
+    "M": 10**6,
+    "B": 10**9,
+}
 
 _CURRENCY = r"(?:(?:US|[ACR]|HK|NZ)?\$|[¢£¥\u20a0-\u20c0￥＄円])"
 _DRESSED = re.compile(

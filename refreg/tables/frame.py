@@ -40,7 +40,7 @@ class Frame:
 
     def rows(self, names: Sequence[str]) -> Rows:
         if not names:
-            raise Error("no column holds numbers")
+            raise Error("there are no data: no column holds numbers")
         return HeldRows(names, [self._values(name) for name in names], self._floats)
 
     def _values(self, name: str) -> Sequence[Any]:

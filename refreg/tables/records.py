@@ -13,6 +13,12 @@ class Record(NamedTuple):
     cells: list[str]
 
 
+class OpenQuote(Error):
+    """The text ends inside a quoted cell."""
+
+    line = 0  # on which its record starts
+
+
 class Piece(NamedTuple):
     """Whole records, and all that a process with no access to the file needs to read them."""
 
@@ -21,23 +27,22 @@ class Piece(NamedTuple):
     source: str
     delimiter: str
     width: int
-    positions: Sequence[int] = ()  # of the wanted columns
+    positions: Sequence[int]  # of the wanted columns
 
     def records(self) -> Iterator[Record]:
         """The records that are not empty, each as wide as the table."""
-        for line, cells in records(self.text, self.delimiter, self.source, self.line):
-            if len(cells) < self.width or any(map(str.strip, cells[self.width :])):
+        for record in records(self.text, self.delimiter, self.source, self.line):
+            if len(record.cells) < self.width or any(map(str.strip, record.cells[self.width :])):
                 raise Error(
-                    f"{self.source}, line {line} has {counted(len(cells), 'cell')}"
+                    f"{self.source}, line {record.line} has {counted(len(record.cells), 'cell')}"
                     f" where the table has {counted(self.width, 'column')}"
                 )
-            yield Record(line, cells)
+            yield record
 
     def columns(self) -> list[Sequence[str]]:
         """The cells of the wanted columns, perhaps with their padding."""
-        if found := _split(self.text, self.delimiter, self.width):
-            cells, step = found
-            return [cells[position::step] for position in self.positions]
+        if cells := _regular_cells(self.text, self.delimiter, self.width):
+            return [cells[position :: self.width + 1] for position in self.positions]
         rows = [cells for _, cells in self.records()]
         return [[row[position] for row in rows] for position in self.positions]
 
@@ -48,40 +53,35 @@ def records(text: str, delimiter: str, source: str, line: int = 1) -> Iterator[R
     >>> list(records('a, "b\\nc"\\n,\\n1,2\\n', ",", "notes"))
     [Record(line=1, cells=['a', 'b\\nc']), Record(line=4, cells=['1', '2'])]
     """
-    lines = text.split("\n")
+    lines = text.split("\n")  # the last is empty, and only a quote left open can swallow it
     if delimiter == " ":
         lines = [one.replace("\t", " ").strip() for one in lines]
-    # After the last line comes an empty one, which only a quote left open can swallow.
-    reader = csv.reader([one + "\n" for one in lines], delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((one + "\n" for one in lines), delimiter=delimiter, skipinitialspace=True)
     start = line
     try:
         for cells in reader:
             if cells and reader.line_num == len(lines):
-                raise OpenQuote(f"{source}, line {start}: a quote is never closed")
+                error = OpenQuote(f"{source}, line {start}: a quote is never closed")
+                error.line = start
+                raise error
             if any(map(str.strip, cells)):
                 yield Record(start, cells)
             start = line + reader.line_num
-    except csv.Error as error:
+    except csv.Error:
         raise Error(
-            f"{source}, line {start}: a cell is too long, or its quote is never closed ({error})"
+            f"{source}, line {start}: a quote is never closed,"
+            f" or a cell has over {csv.field_size_limit():,} characters"
         ) from None
 
 
-class OpenQuote(Error):
-    """The text ends inside a quoted cell."""
-
-
 def whole_records(
-    blocks: Iterable[str], delimiter: str, source: str, skip: int
+    blocks: Iterable[str], delimiter: str, source: str, line: int
 ) -> Iterator[tuple[str, int]]:
-    """The text after `skip` lines, cut between records only, each part with its first line."""
-    text, line = "", skip + 1
+    """The text cut between records only, each part with the number of its first line."""
+    text = ""
     for block in blocks:
-        if skip:
-            block, skip = "".join(block.split("\n", skip)[skip:]), max(skip - block.count("\n"), 0)
         text += block
-        cut = _last_boundary(text, delimiter, source, line)
-        if cut:
+        if cut := _last_boundary(text, delimiter, source, line):
             yield text[:cut], line
             text, line = text[cut:], line + text.count("\n", 0, cut)
         if len(text) > MAX_LINE:
@@ -91,29 +91,28 @@ def whole_records(
 
 
 def _last_boundary(text: str, delimiter: str, source: str, line: int) -> int:
-    # A last quote that follows a letter or digit either closes its cell or is plain text.
+    # A last quote that can neither open a cell nor be doubled closes one, or is plain text.
     last = text.rfind('"')
-    if last < 0 or (text[last - 1].isalnum() and last):
+    if last < 0 or text[max(last - 1, 0)].strip() not in ("", '"', delimiter):
         return len(text)
-    start = line
     try:
-        for record in records(text, delimiter, source, line):
-            start = record.line
-    except OpenQuote:
-        return len(text) - len(text.split("\n", start - line)[-1])
+        for _ in records(text, delimiter, source, line):
+            pass
+    except OpenQuote as quote:
+        return len(text) - len(text.split("\n", quote.line - line)[-1])
     return len(text)
 
 
-def _split(text: str, delimiter: str, width: int) -> tuple[list[str], int] | None:
-    """Every cell in one list, if each line is one record, none empty, and all are as wide."""
+def _regular_cells(text: str, delimiter: str, width: int) -> list[str] | None:
+    """Every cell in one list, with a \\0 after each row, if all rows are as wide and none empty."""
     if '"' in text:
         return None
     lines = text.count("\n")
     if delimiter == " ":
         cells = text.replace("\n", " \0 ").split() if text.isascii() else []
     else:
-        cells = text.replace("\n", f"{delimiter}\0{delimiter}").split(delimiter)[:-1]
-    step = width + 1
-    if len(cells) != lines * step or cells[width::step].count("\0") != lines:
+        cells = text.replace("\n", f"{delimiter}\0{delimiter}").split(delimiter)
+        cells.pop()
+    if len(cells) != lines * (width + 1) or cells[width :: width + 1].count("\0") != lines:
         return None
-    return (cells, step) if all(map(str.strip, cells[::step])) else None
+    return cells if all(map(str.strip, cells[:: width + 1])) else None

@@ -4,7 +4,7 @@ import os
 import sys
 import weakref
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import BinaryIO
 
 from refreg.errors import Error, quoted
@@ -35,8 +35,16 @@ class Source:
             if start.startswith(signatures):
                 raise Error(f"{self.name} is {kind}")
 
-    def blocks(self) -> Iterator[str]:
-        """Whole lines, each ending in \\n. A block that differs from its first reading is refused."""
+    def blocks(self, skip: int = 0) -> Generator[str, None, None]:
+        """Whole lines with their ends, many at a time, after the first `skip` of them."""
+        for block in self._checked():
+            rest = "".join(block.split("\n", skip)[skip:]) if skip else block
+            skip = skip and max(skip - block.count("\n"), 0)
+            if rest:
+                yield rest
+
+    def _checked(self) -> Iterator[str]:
+        """A block that differs from its first reading is refused."""
         for number, block in enumerate(self._decoded()):
             checksum = zlib.crc32(block.encode(errors="replace"))
             if self._checksums.setdefault(number, checksum) != checksum:

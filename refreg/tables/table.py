@@ -4,28 +4,26 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from refreg.errors import Error, quoted
+from refreg.errors import Error
 from refreg.exact.sums import Column
 from refreg.moments import Moments
 from refreg.points import match_name
 from refreg.rows import Rows, Summarize
 from refreg.tables.cells import Mark, marks
 from refreg.tables.jobs import Reading, evidence, in_order, survey
-from refreg.tables.layout import Layout
+from refreg.tables.opening import File
 from refreg.tables.records import Piece, whole_records
-from refreg.tables.source import Source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 T = TypeVar("T")
 
-
-class File(NamedTuple):
-    source: Source
-    layout: Layout
+DATE_NAME = re.compile("(?i:(?<![a-z])(date|datum|day)(?![a-z]))|Date(?![a-z])|日付")
+DATE_NUMBER = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]|[2-5][0-9]{4}(\.[0-9]+)?")
+TOTAL = re.compile(r'(?i)[\s,;|"]*+((?:grand )?totals?|sum|合計):?"?[\t,;| ]++(?![^\W\d])')
 
 
 class Table:
@@ -40,13 +38,7 @@ class Table:
     ) -> None:
         self._files, self.executor, self.progress = files, executor, progress
         self.size = sum(file.source.size for file in files)
-        first = files[0]
-        self.names = first.layout.names
-        for source, layout in files:
-            if odd := set(layout.names) ^ set(self.names):
-                raise Error(
-                    f"only one of {first.source.name} and {source.name} has a column {quoted(min(odd))}"
-                )
+        self.names = files[0].layout.names
         self._marks: dict[str, Mark] = dict.fromkeys(self.names, decimal) if decimal else {}
 
     def __repr__(self) -> str:
@@ -78,14 +70,14 @@ class Table:
         """For each row: its line, the text of its label, and its numbers, None where missing."""
         found = [self.find(name) for name in names]
         reading = self.settled(found)
-        for piece in self._pieces([*found, self.find(label)]):
+        for piece in self.pieces([*found, self.find(label)]):
             for record in piece.records():
                 text = record.cells[piece.positions[-1]].strip()
                 yield record.line, text, reading.values(piece, record)
 
     def map(self, job: Callable[[Piece], T], names: Sequence[str]) -> Iterator[T]:
         """One pass: the job's result on each piece, in order."""
-        return in_order(job, self._pieces(names), self.executor)
+        return in_order(job, self.pieces(names), self.executor)
 
     def guessed(self, names: Sequence[str]) -> Reading:
         """The decimal marks known so far. A cell that a guess could misread raises an error."""
@@ -105,16 +97,20 @@ class Table:
                 break
         return self.guessed(names)
 
-    def _pieces(self, names: Sequence[str]) -> Iterator[Piece]:
+    def pieces(self, names: Sequence[str]) -> Iterator[Piece]:
+        """The text of the data, from every file in turn."""
         done = 0
         try:
             for source, (delimiter, skip, own, _, _) in self._files:
                 positions = [own.index(name) for name in names]
-                for text, line in whole_records(source.blocks(), delimiter, source.name, skip):
+                blocks, text = source.blocks(skip), ""
+                for text, line in whole_records(blocks, delimiter, source.name, skip + 1):
                     yield Piece(text, line, source.name, delimiter, len(own), positions)
                     done += len(text)
                     if self.progress:
                         self.progress(min(done / self.size, 0.99))
+                if text:
+                    _refuse_total_row(text, line, source.name)
         finally:
             if self.progress:
                 self.progress(1)
@@ -139,25 +135,22 @@ class Table:
         return "doubted" if "," in others or (semicolons and "." not in others) else "assumed"
 
     def _is_date(self, name: str) -> bool:
-        """20240131 is a number too, so the column's name must agree."""
+        """20240131 and a spreadsheet's 45322 are numbers too, so the column's name must agree."""
         numbers = list(filter(marks, self._sample[name]))
-        compact = partial(re.fullmatch, "(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]")
-        return bool(numbers and re.search("(?i)dat[eu]|day|日付", name)) and all(
-            map(compact, numbers)
-        )
+        return bool(numbers and DATE_NAME.search(name)) and all(map(DATE_NUMBER.fullmatch, numbers))
 
 
 class TableRows(Rows):
     def __init__(self, table: Table, names: Sequence[str]) -> None:
         if not names:
-            raise Error("no column holds numbers")
+            raise Error("there are no data: no column holds numbers")
         self.names, self._table = tuple(names), table
         self._proved: Reading | None = None  # one that a whole pass has borne out
 
     def chunks(self) -> Iterator[Sequence[Column]]:
         reading, dropped = self._proved or self._table.settled(self.names), 0
         # Columns cost more to send between processes than to read here.
-        for columns, count in map(reading.complete, self._table._pieces(self.names)):
+        for columns, count in map(reading.complete, self._table.pieces(self.names)):
             dropped += count
             if columns[0].integers:
                 yield columns
@@ -209,6 +202,14 @@ def find_column(name: object, names: Sequence[str]) -> str:
     if text not in names and text in positions:
         return positions[text]
     return match_name(text, names, "column")
+
+
+def _refuse_total_row(text: str, line: int, source: str) -> None:
+    """A last row labelled Total is no observation, unless other rows have that label too."""
+    above, _, last = text.rstrip('\n\t,; "').rpartition("\n")
+    if (label := TOTAL.match(last)) and label[1] not in above:
+        line += above.count("\n") + bool(above)
+        raise Error(f"{source}, line {line} is a row of totals, not of data: remove it")
 
 
 def _first_mark(found: Sequence[str]) -> Mark | None:

@@ -20,8 +20,10 @@ def is_unit_row(cells: Sequence[str], numeric: Sequence[int]) -> bool:
     >>> is_unit_row(["", "km/h", "[n]"], [1, 2]), is_unit_row(["Ann", "absent", "ill"], [1, 2])
     (True, False)
     """
-    over_numbers = [cells[j] for j in numeric if j < len(cells) and cells[j] not in ("", "-")]
-    return bool(over_numbers) and all(map(_is_unit, over_numbers))
+    over_numbers = [cells[j] for j in numeric if j < len(cells) and cells[j]]
+    if set(over_numbers) == {"-"}:  # no units, unless a label shows it to be a row of data
+        return set(cells) <= {"", "-"}
+    return bool(over_numbers) and all(cell == "-" or _is_unit(cell) for cell in over_numbers)
 
 
 def _is_unit(cell: str) -> bool:
