@@ -7,8 +7,9 @@ from typing import NamedTuple
 from refreg.errors import Error, quoted
 from refreg.exact.formulas import read_formula
 from refreg.exact.values import Rational
+from refreg.least_squares import LeastSquares
 from refreg.result import Result
-from refreg.rows import Design, Rows
+from refreg.rows import Design, Rows, Sample
 from refreg.summary import squared_error
 
 
@@ -25,24 +26,21 @@ class Comparison(Result):
     """Lines, or polynomials, in one predictor, each with its SSE on the same points."""
 
     presenter = "candidates"
-    _fields = ("n", "dropped", "lines", "best", "floats")
+    _fields = ("response", "predictor", "n", "dropped", "lines", "best", "floats")
 
     def __init__(self, rows: Rows, lines: Sequence[str]) -> None:
         if len(rows.names) != 2:
             raise Error("candidate lines need one predictor: choose it with -x")
         if not lines:
             raise Error("there is no line to score: give one, such as 1.5x-0.5")
-        polynomials = [_coefficients(line) for line in lines]
+        self.predictor, self.response = rows.names
+        polynomials = [_coefficients(line, self.predictor) for line in lines]
         degree = max(2, *map(len, polynomials)) - 1
-        self.moments = rows.total(Design(rows.names[:1], rows.names[1], degree).summarize)
+        self.moments = rows.total(Design((self.predictor,), self.response, degree).summarize)
         if not self.moments.n:
             raise Error("there are no data")
-        self.rows, self.n, self.dropped, self.floats = (
-            rows,
-            self.moments.n,
-            rows.dropped,
-            rows.floats,
-        )
+        self.rows, self.n = rows, self.moments.n
+        self.dropped, self.floats = rows.dropped, rows.floats
         padding = [Rational(0)] * degree
         self.lines = [
             Candidate(line, beta, squared_error(self.moments, [*beta, *padding][: degree + 1]))
@@ -55,14 +53,24 @@ class Comparison(Result):
         least = min(line.sse for line in self.lines)
         return [line.line for line in self.lines if line.sse == least]
 
+    @property
+    def least_squares(self) -> LeastSquares | None:
+        """The straight line that no other beats, unless x is constant."""
+        if not self.moments.scatter(0, 0):
+            return None
+        design = Design((self.predictor,), self.response)
+        return LeastSquares(Sample(design, self.moments.select([0, -1])))
+
     def terms(self) -> Iterator[tuple[Rational, Rational, list[Rational]]]:
         """Each point, with its (y − ŷ)² under each line."""
         for x, y in self.rows:
             yield Rational(x), Rational(y), [Rational((y - c.at(x)) ** 2) for c in self.lines]
 
 
-def _coefficients(line: str) -> tuple[Rational, ...]:
-    polynomial, variables, _ = read_formula(line)
+def _coefficients(line: str, predictor: str) -> tuple[Rational, ...]:
+    if not isinstance(line, str):
+        raise Error(f"a line is a formula, such as '1.5x-0.5', not {quoted(line)}")
+    polynomial, variables, _ = read_formula(line, (predictor,))
     if len(variables) > 1:
         raise Error(f"the line {quoted(line)} has more than one variable: write it in x")
     by_power = {monomial[0][1] if monomial else 0: c for monomial, c in polynomial.terms.items()}

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import wraps
 from typing import Any, NamedTuple
 
-from refreg.exact.distributions import PI, f_tail, two_sided_p
+from refreg.exact.distributions import f_tail, pi, two_sided_p
 from refreg.exact.intervals import Interval
 from refreg.exact.values import Number, Rational, Real, Undefined, Value, as_number, signed_root
 
@@ -78,7 +78,7 @@ def log_likelihood(sse: Fraction, n: int, log_weights: Number) -> Value:
     """(Σ ln w − n·(ln(2π·SSE/n) + 1)) / 2, at the most likely σ² = SSE/n."""
     if not sse:
         return Undefined("the fit is perfect, so the likelihood has no maximum")
-    spread = Real(lambda digits: (PI.interval(digits) * (2 * sse / n)).ln())
+    spread = Real(lambda digits: (pi(digits) * (2 * sse / n)).ln())
     return as_number((log_weights - n * (spread + 1)) / 2)
 
 

@@ -1,6 +1,6 @@
 """A value for each of some names, however the user chose to give them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -26,12 +26,26 @@ def read_point(point: Any, names: Sequence[str], what: str, floats: Floats) -> l
             raise Error(f"{what} has no value for {quoted(missing[0])}")
         values = [given[name] for name in names]
     else:
-        several = isinstance(point, Iterable) and getattr(point, "shape", None) != ()
-        values = list(point) if several else [point]
+        values = list(point) if _has_parts(point) else [point]
     if len(values) != len(names):
         wanted = f"{counted(len(names), 'value')} ({', '.join(map(quoted, names))})"
         raise Error(f"{what} needs {wanted}, not {len(values)}")
     return [read_option(value, what, floats) for value in values]
+
+
+def several_points(points: Any, size: int) -> list[Any]:
+    """Points of `size` values each, from a list of them or from one alone.
+
+    >>> several_points([1, 2], 1), several_points([1, 2], 2), several_points("a=1,b=2", 2)
+    ([1, 2], [[1, 2]], ['a=1,b=2'])
+    """
+    if hasattr(points, "iterrows"):
+        return [row for _, row in points.astype(object).iterrows()]
+    if isinstance(points, str | Mapping) or not _has_parts(points):
+        return [] if points is None else [points]
+    items = list(points)
+    flat = size > 1 and items and not any(map(_has_parts, items))
+    return [points if hasattr(points, "keys") else items] if flat else items
 
 
 def match_name(name: str, names: Sequence[str], kind: str) -> str:
@@ -42,6 +56,10 @@ def match_name(name: str, names: Sequence[str], kind: str) -> str:
     if len(alike) != 1:
         raise unknown(kind, name, names)
     return alike[0]
+
+
+def _has_parts(value: object) -> bool:
+    return isinstance(value, Iterable) and getattr(value, "shape", None) != ()
 
 
 def _split(text: str, what: str) -> list[str] | dict[str, str]:

@@ -1,6 +1,6 @@
 """Describing columns: centre, spread, and how they move together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -29,9 +29,10 @@ class Summary(Result):
     presenter = "summary"
     _fields = ("columns", "covariance", "correlation", "pair_n", "floats")
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, reread: Callable[[Sequence[str]], Rows] | None = None) -> None:
+        """Where cells may be missing, `reread` gives the rows that have just some columns."""
         self.rows, self.names, self.floats = rows, rows.names, rows.floats
-        self._pairs = rows.pairs()
+        self._pairs, self._reread = rows.pairs(), reread
         if not any(pair.n for pair in self._pairs.values()):
             raise Error("there are no data")
 
@@ -39,6 +40,12 @@ class Summary(Result):
         """The moments of two columns, in this order."""
         i, j = self.names.index(a), self.names.index(b)
         return self._pairs[i, j] if i <= j else self._pairs[j, i].select([1, 0])
+
+    def rows_with(self, *names: str) -> Rows:
+        """Some of the columns, over the rows that have them."""
+        if self._reread and len({pair.n for pair in self._pairs.values()}) > 1:
+            return self._reread(names)
+        return _Chosen(self.rows, names)
 
     @cached_property
     def columns(self) -> Mapping[str, ColumnSummary]:
@@ -61,6 +68,21 @@ class Summary(Result):
     @cached_property
     def pair_n(self) -> Mapping[str, Mapping[str, int]]:
         return {a: {b: self.moments(a, b).n for b in self.names} for a in self.names}
+
+
+class WorkedSummary(Summary):
+    """A summary that shows itself as a worked solution."""
+
+    presenter = "worked_summary"
+
+
+class _Chosen(Rows):
+    def __init__(self, rows: Rows, names: Sequence[str]) -> None:
+        self.names, self._rows = tuple(names), rows
+
+    def chunks(self) -> Iterator[Sequence[Column]]:
+        positions = [self._rows.names.index(name) for name in self.names]
+        return ([chunk[i] for i in positions] for chunk in self._rows.chunks())
 
 
 def z_scores(x: Column, ddof: int = 0) -> list[Number]:

@@ -1,13 +1,16 @@
 """Means, variances and the other short formulas."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from refreg.api.inputs import column_rows, held, one_column
+from refreg.api.inputs import column_rows, held, one_column, read
 from refreg.errors import Error
 from refreg.exact.reading import Floats, check_floats, read_whole
 from refreg.exact.sums import Column, to_column
 from refreg.exact.values import Number, Rational, defined
 from refreg.moments import Moments
+from refreg.rows import Rows
 from refreg.summary import Summary, explained_share, squared_error, window_means, z_scores
 
 
@@ -97,7 +100,9 @@ def stats(x: Any = None, *, data: Any = None, floats: Floats = "binary") -> Summ
     >>> stats({"a": [1, 2, 3], "b": [2, 4, 7]}).covariance["a"]["b"]
     Rational(5, 2)
     """
-    return Summary(column_rows(x, data=data, floats=floats))
+    data = read(data) if isinstance(data, str) else data  # standard input opens only once
+    rows = column_rows(x, data=data, floats=floats)
+    return Summary(rows, partial(_reread, data))
 
 
 def moments_of(x: Any = None, *, data: Any = None, floats: Floats = "binary") -> Moments:
@@ -107,6 +112,10 @@ def moments_of(x: Any = None, *, data: Any = None, floats: Floats = "binary") ->
     <Moments of x, y over 3 rows>
     """
     return column_rows(x, data=data, floats=floats).moments()
+
+
+def _reread(data: Any, names: Sequence[str]) -> Rows:
+    return column_rows(names, data=data)
 
 
 def _moments(floats: Floats, /, **columns: Any) -> Moments:

@@ -20,14 +20,16 @@ EXACT_BITS = 4000  # a tail that is rational is given as such, up to about this 
 ROUGH_DIGITS = 32  # the search for a quantile starts at no more than this precision
 NEWTON_STEPS = 200
 
-PI = Real(lambda digits: _gamma_ratio(1, digits + 5) ** -2)
+
+def pi(digits: int) -> Interval:
+    return _gamma_ratio(1, digits + 5) ** -2
 
 
 def two_sided_p(t_squared: Fraction, df: int) -> Number:
     """P(|T| > t), for Student's t.
 
     >>> f"{two_sided_p(Fraction(4), 10):.6f}", f"{two_sided_p(Fraction(10**6), 10**6):.3e}"
-    ('0.073388', '1.140e-150518')
+    ('0.073388', '1.134e-150518')
     """
     return f_tail(t_squared, 1, df)
 

@@ -41,8 +41,8 @@ class Token(NamedTuple):
     position: int
 
 
-def read_formula(text: str) -> Formula:
-    """Up to three letters in a row are a product, unless declared: `f(age) = age^2`.
+def read_formula(text: str, known: tuple[str, ...] = ()) -> Formula:
+    """Up to three letters in a row are a product, unless `known` or declared: `f(age) = age^2`.
 
     >>> read_formula("f(x) = 10x² + 3").polynomial({"x": 6})
     Fraction(363, 1)
@@ -53,7 +53,7 @@ def read_formula(text: str) -> Formula:
         if len(text) > MAX_LENGTH:
             raise Error(f"it is longer than {MAX_LENGTH:,} characters")
         name, declared, start = _read_head(text)
-        tokens = _tokens(text, start, declared)
+        tokens = _tokens(text, start, declared, known)
         used = {token.text for token in tokens if token.kind == "name"}
         if declared and (stray := used - set(declared)):
             raise Error(f"{quoted(min(stray))} is not among the variables on its left")
@@ -76,13 +76,16 @@ def _read_head(text: str) -> tuple[str, tuple[str, ...], int]:
     return head[1], tuple(name.translate(SPELLINGS) for name in declared), head.end()
 
 
-def _tokens(text: str, start: int, declared: tuple[str, ...]) -> list[Token]:
+def _tokens(
+    text: str, start: int, declared: tuple[str, ...], known: tuple[str, ...]
+) -> list[Token]:
     tokens = []
     for match in TOKEN.finditer(text, start):
         word, at = match[0].translate(SPELLINGS), match.start()
         if match["name"]:
             called = text.startswith("(", match.end())
-            tokens += [Token("name", name, at) for name in _names(word, declared, called)]
+            names = [word] if word in known else _names(word, declared, called)
+            tokens += [Token("name", name, at) for name in names]
         elif match["power"]:
             tokens += [Token("^", match[0], at), Token("number", word, at)]
         else:

@@ -26,7 +26,9 @@ def configure(parser: Parser) -> None:
     add("--ridge", default=0, metavar="L", help="add L times the sum of squared slopes to the SSE")
     add("--predict", action="append", default=[], metavar="X", help="one point; repeat for more")
     add("--level", default="0.95", metavar="P", help="of every interval (default: 0.95)")
-    add("--explain", action="store_true", help="show the worked solution")
+    view = parser.add_mutually_exclusive_group().add_argument
+    view("--explain", action="store_true", help="show the worked solution")
+    view("--residuals", action="store_true", help="list each row's residual and leverage")
     add("--all", action="store_true", help="show every row of a long table")
     parser.add_output_options(list(EXTENSIONS))
 
@@ -42,5 +44,5 @@ def run(arguments: argparse.Namespace) -> int:
         predict=arguments.predict,
         level=arguments.level,
     )
-    emit(model, arguments, arguments.files)
+    emit(model.diagnostics if arguments.residuals else model, arguments, arguments.files)
     return 0
