@@ -42,12 +42,13 @@ class Jump:
 
     def along(self, k: int, weights: Vector) -> Number:
         """weights·point at step k."""
-        row = apply(transpose(self._points), weights)
-        return self._orbit.linear(k, row, dot(weights, self._origin))
+        return self._from_origin(
+            k, apply(transpose(self._points), weights), dot(weights, self._origin)
+        )
 
     def point(self, k: int) -> list[Number]:
         pairs = zip(self._points, self._origin, strict=True)
-        return [self._orbit.linear(k, row, origin) for row, origin in pairs]
+        return [self._from_origin(k, row, origin) for row, origin in pairs]
 
     def velocity(self, k: int) -> list[Number]:
         return [self._orbit.linear(k, row) for row in self._velocities]
@@ -84,6 +85,11 @@ class Jump:
         for j in reversed(range(top - 1)):  # one bit at a time, so each try costs one product
             far += 0 if is_near(far + 2**j) else 2**j
         return far + 1
+
+    def _from_origin(self, k: int, row: Vector, origin: Fraction) -> Number:
+        if self._drifts:  # inside the orbit, an origin that cancels can be seen to
+            return self._orbit.linear(k, [*row[:-1], origin])
+        return self._orbit.linear(k, row, origin)
 
     def _squared_distance(self, k: int, digits: int) -> Interval:
         offset = self._orbit.enclosed(k, digits)

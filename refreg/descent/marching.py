@@ -1,6 +1,6 @@
 """Where there is no short cut, step by step: in fractions first, and then in enclosures.
 
-Beyond degree 2 the exact digits multiply at every step, and an enclosure widens a little at every
+Beyond degree 2 the exact digits multiply at every step, and an enclosure may widen at every
 step. So the working precision is raised until the whole run can be followed, or a limit is met.
 """
 
@@ -8,20 +8,19 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 
+from refreg.descent.enclosing import MAX_EXPONENT, EnclosedRun
 from refreg.descent.rule import Rule, State
 from refreg.errors import Error
-from refreg.exact.intervals import ZERO, Interval
+from refreg.exact.intervals import Interval
 from refreg.exact.linear import Scalar, Vector, dot
-from refreg.exact.values import Number, Rational, Real, enclose
+from refreg.exact.values import Number, Rational, Real
 
 EXACT_BITS = 40_000  # in the loss at one step
 EXACT_WORK = 1_000_000  # bits, over all the exact steps
 GOOD_DIGITS = 64  # that the enclosures must still have at the last step
 MAX_DIGITS = 4096
-MAX_WORK = 1_000_000  # operations on short numbers, in one pass
+MAX_WORK = 1_500_000  # operations on short numbers, in one pass
 MAX_STEPS = 100_000
-MAX_EXPONENT = 10**6
-CHECKPOINT = 64
 
 
 class March:
@@ -34,7 +33,7 @@ class March:
         self.repeats_every: int | None = None
         self.stopped: str | None = None
         self._exact = self._exact_states(start, steps, degree, period)
-        self._passes: dict[int, _Pass] = {}
+        self._passes: dict[int, EnclosedRun] = {}
         self._at = lru_cache(64)(self._find)
         self.exact_until = self.last = steps if self.repeats_every else len(self._exact) - 1
         if self.last < steps:
@@ -82,7 +81,7 @@ class March:
         while True:
             reach = min(steps, MAX_STEPS, first + self._affordable(digits))
             attempt = self._pass(digits)
-            reached, blew_up = attempt.follow(reach)
+            reached, blew_up = attempt.follow(reach, GOOD_DIGITS)
             if reached >= self.last:
                 self.last, self._digits = reached, digits
             if blew_up or reached == reach or digits == MAX_DIGITS:
@@ -100,11 +99,11 @@ class March:
             self.stopped = "there is no short cut here, and more steps would take too long"
 
     def _affordable(self, digits: int) -> int:
-        return int(MAX_WORK / self._operations / (1 + (digits / 700) ** 2))
+        return int(MAX_WORK / self._operations / (1 + (digits / 1000) ** 2))
 
-    def _pass(self, digits: int) -> "_Pass":
+    def _pass(self, digits: int) -> EnclosedRun:
         if digits not in self._passes:
-            self._passes[digits] = _Pass(self.rule, self._exact[-1], self.exact_until, digits)
+            self._passes[digits] = EnclosedRun(self.rule, self._exact[-1], self.exact_until, digits)
         return self._passes[digits]
 
     def _find(self, k: int, digits: int) -> tuple[Rule, State]:
@@ -125,49 +124,10 @@ class March:
 
         def enclosure(i: int, digits: int) -> Interval:
             working = self._digits + (digits if digits > GOOD_DIGITS else 0)
-            if k - self.exact_until <= 3 * self._affordable(working):
+            if working == self._digits or k - self.exact_until <= self._affordable(working):
                 return Interval.around(values(working)[i], digits)
             if 0 in (known := Interval.around(values(self._digits)[i], digits)):
                 return known
             raise Error(f"step {k:,} cannot be followed to so many digits: ask for fewer")
 
         return [Real(partial(enclosure, i)) for i in range(count)]
-
-
-class _Pass:
-    """The run in enclosures of one precision, with a checkpoint now and then."""
-
-    def __init__(self, rule: Rule, state: State, first: int, digits: int) -> None:
-        convert = partial(enclose, digits=digits)
-        self.rule, self._first = rule.converted(convert), first
-        state = State(*(list(map(convert, part)) for part in state))
-        self._checkpoints, self._cursor = [state], (first, state)
-
-    def state(self, k: int) -> State:
-        nearest = min((k - self._first) // CHECKPOINT, len(self._checkpoints) - 1)
-        step, state = self._first + nearest * CHECKPOINT, self._checkpoints[nearest]
-        if step < self._cursor[0] <= k:
-            step, state = self._cursor
-        while step < k:
-            step, state = step + 1, self.rule.advance(state, step)
-            if step == self._first + len(self._checkpoints) * CHECKPOINT:
-                self._checkpoints.append(state)
-        self._cursor = step, state
-        return state
-
-    def follow(self, reach: int) -> tuple[int, bool]:
-        """The last step up to `reach` that keeps enough digits, and whether it blew up there."""
-        for k in range(self._first + 1, reach + 1):
-            point, velocity = self.state(k)
-            if not (_is_sharp(point) and _is_sharp(velocity)):
-                return max(k - 2, self._first), False  # this velocity was the last step's gradient
-            if any(abs(w).high.adjusted() > MAX_EXPONENT for w in point if 0 not in w):
-                return k, k < reach
-        return reach, False
-
-
-def _is_sharp(vector: Vector) -> bool:
-    boxes = [entry for entry in vector if isinstance(entry, Interval)]
-    width = max((box.width for box in boxes), default=ZERO)
-    size = max((abs(box).low for box in boxes), default=ZERO)
-    return not width or bool(size and width.adjusted() < size.adjusted() - GOOD_DIGITS)

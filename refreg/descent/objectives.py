@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from refreg.errors import unknown
@@ -47,9 +48,15 @@ class Curve:
         return [partial(named) for partial in self.partials]
 
     def hessian(self) -> Matrix | None:
-        if self.polynomial.degree > 2:
-            return None
-        return [[Fraction(p.derivative(name)({})) for name in self.names] for p in self.partials]
+        return None if self.polynomial.degree > 2 else self.curvature([0] * len(self.names))
+
+    def curvature(self, point: Vector, step: int = 0) -> Matrix:
+        """The Hessian at one point."""
+        return [slope.gradient(point) for slope in self._slopes]
+
+    @cached_property
+    def _slopes(self) -> list[Curve]:
+        return [Curve(partial, self.names) for partial in self.partials]
 
     def converted(self, convert: Convert) -> Curve:
         partials = [partial.converted(convert) for partial in self.partials]
@@ -130,6 +137,10 @@ class Batches(NamedTuple):
 
     def hessian(self) -> Matrix | None:
         return self.whole.hessian() if len(self.batches) == 1 else None
+
+    def curvature(self, point: Vector, step: int = 0) -> Matrix:
+        """The Hessian of the batch that this step follows."""
+        return self.batches[step % len(self.batches)].hessian() or []
 
     def converted(self, convert: Convert) -> Batches:
         return Batches(self.whole.converted(convert), [b.converted(convert) for b in self.batches])

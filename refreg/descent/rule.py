@@ -56,7 +56,9 @@ class Rule:
 
     def advance(self, state: State, step: int = 0) -> State:
         """The state at step + 1."""
-        gradient = self.gradient(state.point, step)
+        return self.follow(state, self.gradient(state.point, step))
+
+    def follow(self, state: State, gradient: Vector) -> State:
         velocity = self.velocity(state.velocity, gradient)
         return State(self.move(state.point, self.direction(velocity, gradient)), velocity)
 
