@@ -10,7 +10,7 @@ could have been made on its day, from what was known by then.
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count, pairwise
 from typing import NamedTuple, overload
@@ -22,7 +22,7 @@ from refreg.labelling import Labelled, Model, Prices, Score
 from refreg.leaks import Leaks
 from refreg.moments import Moments
 from refreg.result import Result
-from refreg.schedule import coming, holes
+from refreg.schedule import DAY, coming, holes
 from refreg.summary import window_means
 
 FOLDS = 10
@@ -117,6 +117,9 @@ class History(Sequence[Close]):
 
     def __len__(self) -> int:
         return len(self._prices.dates)
+
+    def __iter__(self) -> Iterator[Close]:
+        return iter(self[:])
 
     @overload
     def __getitem__(self, index: int) -> Close: ...
@@ -228,7 +231,10 @@ class Forecast(Result):
     def leaks(self) -> Leaks | None:
         if self._seed is None:
             return None
-        return Leaks(self._labelled, self._whole, self.test.n, self._seed)
+        dates = self._coming
+        if self.unit == "weekday":  # the tutorial counts off days, weekends and all
+            dates = [self.prices.dates[-1] + (k + 1) * DAY for k in range(self.horizon)]
+        return Leaks(self._labelled, self._whole, self.test.n, self._seed, dates)
 
 
 def _check_length(prices: Prices, horizon: int) -> None:

@@ -5,10 +5,11 @@ from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from operator import truediv
 from typing import NamedTuple
 
 from refreg.exact.linear import Symmetric, dot
-from refreg.exact.sums import Column
+from refreg.exact.sums import Column, over_one_denominator
 from refreg.exact.values import Number, Rational, Undefined, Value, as_number, defined, sqrt
 from refreg.moments import Moments
 from refreg.rows import Design, Sample
@@ -124,8 +125,14 @@ class Model:
     def predict(self, row: int) -> Rational:
         """The close expected `horizon` rows after this one."""
         columns = self.labelled.prices.features.values()
-        point = [Fraction(values[row], scale) for values, scale in columns]
-        return Rational(dot(self._beta, self.labelled.design.expand(point)))
+        weights, denominator = self._on_integers
+        return Rational(dot(weights, [1, *(values[row] for values, _ in columns)]), denominator)
+
+    @cached_property
+    def _on_integers(self) -> Column:
+        """β for the columns' integers, over one denominator: a long test has many predictions."""
+        scales = [1, *(scale for _, scale in self.labelled.prices.features.values())]
+        return over_one_denominator(list(map(truediv, self._beta, scales)))
 
     def score(self, moments: Moments) -> Score:
         """The errors on some rows. The baseline is the line 0 + 1·close."""

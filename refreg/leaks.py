@@ -1,6 +1,6 @@
 """The scores that tutorials report for a forecast, which the future has leaked into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import accumulate
 from operator import sub
@@ -10,7 +10,6 @@ from typing import NamedTuple
 from refreg.exact.values import Number, Rational, Undefined, Value
 from refreg.labelling import Labelled, Model, Score
 from refreg.moments import Moments
-from refreg.schedule import DAY
 
 MAX_SEED = 2**32 - 1
 SEEDS = 100
@@ -37,19 +36,19 @@ class Leaks:
 
     _fields = ("seed", "seeds", "random_split", "scored_rows", "forecast")
 
-    def __init__(self, labelled: Labelled, whole: Moments, size: int, seed: int) -> None:
+    def __init__(
+        self, labelled: Labelled, whole: Moments, size: int, seed: int, dates: Sequence[date]
+    ) -> None:
         self.seed, self.seeds = seed, min(SEEDS, max(SHUFFLED_ROWS // labelled.n, 3))
-        chosen, *others = (
+        fifths = [
             labelled.moments(permutation(labelled.n, each)[:size])
             for each in [seed, *range(self.seeds)]
-        )
-        fifths = [chosen, *others]
+        ]
         self.random_split = _leak([Model(labelled, _less(whole, f)).score(f) for f in fifths])
         self.scored_rows = _leak([Model(labelled, f).score(f) for f in fifths])
-        model, last = Model(labelled, chosen), labelled.prices.dates[-1]
-        self.forecast = [  # the tutorial dates these a day apart, weekends and all
-            Guess(last + (k + 1) * DAY, model.predict(labelled.n + k))
-            for k in range(labelled.horizon)
+        model = Model(labelled, fifths[0])
+        self.forecast = [
+            Guess(day, model.predict(row)) for row, day in enumerate(dates, labelled.n)
         ]
 
 

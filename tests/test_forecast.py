@@ -267,7 +267,10 @@ def test_frames():
         assert numbers(refreg.forecast(each)) == expected
     tickers = pd.concat({"IBM": indexed}, axis=1).swaplevel(axis=1)
     assert numbers(refreg.forecast(tickers))[1:] == expected[1:]
-    assert refreg.forecast(indexed.Close).forecast == refreg.forecast(walk(), x="close").forecast
+    assert (
+        refreg.forecast(indexed.Close.rename("IBM")).forecast
+        == refreg.forecast(walk(), x="close").forecast
+    )
     assert refreg.forecast(indexed, end=pd.Timestamp("2021-05-31")).n == 106
     with pytest.raises(refreg.Error, match=r"Close\[0\]: nan"):
         refreg.forecast(indexed.assign(Close=indexed.Close.shift()))
@@ -322,7 +325,9 @@ def test_bad_input_gets_one_line(cli, save, edit, options, message):
     assert message in err
 
 
-def test_a_table_without_dates_asks_for_them():
+def test_a_table_without_dates_or_prices_says_so(save):
+    with pytest.raises(refreg.Error, match="there are no prices"):
+        refreg.forecast(save(["Date,Close"]))
     with pytest.raises(refreg.Error, match="Name it with --date"):
         refreg.forecast({"close": range(99), "open": range(99)})
     with pytest.raises(refreg.Error, match="unequal lengths"):

@@ -71,7 +71,7 @@ def _named_columns(data: Any) -> dict[str, Any] | None:
     if not hasattr(data, "items"):
         return None
     if getattr(data, "ndim", 2) == 1:
-        data = data.to_frame("close" if data.name is None else data.name)
+        data = data.to_frame("Close")
     pairs = [(_flat(name), values) for name, values in data.items()]
     index: Any = getattr(data, "index", None)
     if hasattr(index, "dtype") and (index.name or index.dtype.kind not in "iu"):

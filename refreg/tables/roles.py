@@ -49,6 +49,8 @@ def find_roles(
     >>> find_roles(["Day", "IBM.Open", "IBM.Close", "IBM.Split"], ["IBM.Open", "IBM.Close"])
     Roles(date='Day', target='IBM.Close', features=('IBM.Open', 'IBM.Close'), time=None)
     """
+    if not numeric:
+        raise Error("there are no prices: no column holds a number")
     if date is None:
         texts = [name for name in names if name not in numeric]
         date = _best(_keys(names), DATES, texts if len(texts) == 1 else [], "date", "--date")

@@ -116,13 +116,25 @@ def _test_notes(result: Forecast) -> Iterator[str]:
 
 def _backtest(result: Forecast) -> Iterator[Block]:
     def row(fold: Trial) -> list[Inline]:
-        stretch = [str(fold.test.first), str(fold.test.last), fold.test.n, fold.train.n]
+        stretch: list[Inline] = [
+            str(fold.test.first),
+            str(fold.test.last),
+            fold.test.n,
+            fold.train.n,
+        ]
         errors = _short(fold.rmse), _short(fold.baseline_rmse)
         return [*stretch, *errors, "yes" if fold.beats_baseline else "no"]
 
     backtest = result.backtest
     pooled = _short(backtest.rmse), _short(backtest.baseline_rmse)
-    total = ["all", "", backtest.n, "", *pooled, "yes" if backtest.beats_baseline else "no"]
+    total: list[Inline] = [
+        "all",
+        "",
+        backtest.n,
+        "",
+        *pooled,
+        "yes" if backtest.beats_baseline else "no",
+    ]
     header = ["from", "to", "rows", "trained on", "RMSE", "no change", "won"]
     yield Heading("Walk-forward back-test: a refit before each round, on earlier rows only")
     yield Table(header, list(map(row, backtest.folds)), [total])
@@ -139,9 +151,10 @@ def _leaks(result: Forecast, leaks: Leaks) -> Iterator[Block]:
         scores = leak.r_squared, leak.lowest, leak.highest, leak.rmse, leak.baseline_rmse
         return [name, *map(_short, scores)]
 
-    errors = _short(result.rmse), _short(result.baseline_rmse)
-    rows: list[list[Inline]] = [
-        ["honest test", _short(result.r_squared), "", "", *errors],
+    honest: list[Inline] = ["honest test", _short(result.r_squared), "", ""]
+    honest += map(_short, (result.rmse, result.baseline_rmse))
+    rows = [
+        honest,
         row("random split", leaks.random_split),
         row("fitted on the scored rows", leaks.scored_rows),
     ]
@@ -197,7 +210,8 @@ def _forecast(result: Forecast) -> Iterator[Block]:
     yield Table(header, rows)
     yield Paragraph(
         "Holidays are not known, so a date may be off by those that fall before it. Each value"
-        " comes from the one row that it is based on: its ups and downs only echo those rows."
+        " comes from the one row that it is based on and ignores every later close, so the ups"
+        " and downs only echo those rows."
     )
 
 

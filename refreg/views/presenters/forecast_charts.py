@@ -1,6 +1,7 @@
 """The pictures of a forecast."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from refreg.errors import counted
 from refreg.forecasting import RECENT_ROWS, Forecast
@@ -8,6 +9,7 @@ from refreg.leaks import Leaks
 from refreg.views.document import Axis, Chart, Kind, Layer
 
 LEAST_PAST = 90
+FEW_POINTS = 45  # up to so many, each gets a dot
 
 
 def average_name(result: Forecast) -> str:
@@ -23,32 +25,47 @@ def charts(result: Forecast, every: bool) -> Iterator[Chart]:
 
 
 def _chart(result: Forecast, name: str, title: str, layers: list[Layer], caption: str) -> Chart:
-    return Chart(name, title, Axis(), Axis(result.target), layers, caption)
+    x = Axis("bars from the last row" if result.unit == "bar" else "")
+    return Chart(name, title, x, Axis(result.target), layers, caption)
+
+
+def _placed(
+    result: Forecast, rows: Sequence[Sequence[Any]], field: int = 1, ahead: bool = False
+) -> Iterable[tuple[Any, Any]]:
+    """One field of the last rows, or of those ahead. Bars are counted, which skips the nights."""
+    counts = enumerate(rows, 1 if ahead else 1 - len(rows))
+    return ((count if result.unit == "bar" else row[0], row[field]) for count, row in counts)
+
+
+def _kind(points: int) -> Kind:
+    return "path" if points <= FEW_POINTS else "line"
 
 
 def _forecast(result: Forecast, every: bool) -> Chart:
     past = result.history[0 if every else -max(LEAST_PAST, 3 * result.horizon) :]
-    ahead: Kind = "path" if result.horizon <= 60 else "line"
-    layers = [
-        Layer("line", ((day, close) for day, close, _ in past), result.target, "green"),
-        Layer("line", ((day, mean) for day, _, mean in past), average_name(result), "blue"),
-        Layer(ahead, (point[:2] for point in result.forecast), "forecast", "orange"),
-    ]
+    kind = _kind(result.horizon)
+    layers = [Layer("line", _placed(result, past), result.target, "green")]
+    if result.window < result.n:
+        layers.append(Layer("line", _placed(result, past, 2), average_name(result), "blue"))
     if result.leaks:
-        layers.append(Layer(ahead, result.leaks.forecast, "tutorial's forecast", "purple", True))
-    title = f"{result.target} and the next {counted(result.horizon, result.unit)}"
+        leaky = _placed(result, result.leaks.forecast, ahead=True)
+        layers.append(Layer(kind, leaky, "tutorial's forecast", "purple", dashed=True))
+    layers.append(Layer(kind, _placed(result, result.forecast, ahead=True), "forecast", "orange"))
+    title = f"{result.target}, and a forecast {counted(result.horizon, result.unit)} ahead"
     outcome = "beat" if result.beats_baseline else "did not beat"
-    caption = f'On the test this method {outcome} "no change". Holidays are not known.'
+    caption = f'On the test this method {outcome} "no change".'
     return _chart(result, "forecast", title, layers, caption)
 
 
 def _test(result: Forecast) -> Chart:
-    points, actual = result.test_forecast, result.history[-result.test.n :]
-    kind: Kind = "path" if len(points) < RECENT_ROWS else "line"
+    def predicted(field: int) -> Iterator[tuple[Any, Any]]:
+        yield from _placed(result, result.test_forecast, field)  # only if this chart is drawn
+
+    kind = _kind(result.test.n)
     layers = [
-        Layer(kind, (close[:2] for close in actual), result.target, "green"),
-        Layer(kind, ((point.date, point.no_change) for point in points), "no change", "grey", True),
-        Layer(kind, (point[:2] for point in points), "model", "orange"),
+        Layer(kind, predicted(3), "no change", "grey", dashed=True),
+        Layer(kind, _placed(result, result.history[-result.test.n :]), result.target, "green"),
+        Layer(kind, predicted(1), "model", "orange"),
     ]
     title = "The test: what was forecast, and what happened"
     caption = f"Each forecast was made {counted(result.horizon, 'row')} before its date."
@@ -56,13 +73,11 @@ def _test(result: Forecast) -> Chart:
 
 
 def _tutorial(result: Forecast, leaks: Leaks) -> Chart:
-    closes = (close[:2] for close in result.history[-RECENT_ROWS:])
+    ahead = _placed(result, leaks.forecast, ahead=True)
     layers = [
-        Layer("path", closes, result.target, "green"),
-        Layer("path", leaks.forecast, "tutorial's forecast", "orange"),
+        Layer("path", _placed(result, result.history[-RECENT_ROWS:]), result.target, "green"),
+        Layer(_kind(result.horizon), ahead, "tutorial's forecast", "orange"),
     ]
-    caption = (
-        f"Fitted on a random 20% of the rows (seed {leaks.seed}), and dated on weekends too."
-        " Its shape is an echo of the last rows."
-    )
+    weekends = ", and dated on weekends too" * (result.unit == "weekday")
+    caption = f"Fitted on a random 20% of the rows (seed {leaks.seed}){weekends}."
     return _chart(result, "tutorial", "The tutorial's picture", layers, caption)
