@@ -68,8 +68,7 @@ def _verdict(result: Forecast) -> Inline:
         " it is: its RMSE was ",
         *(_short(result.rmse), " against ", _short(result.baseline_rmse), ". "),
         f"In the back-test it won {backtest.wins} of {counted(len(backtest.folds), 'round')},"
-        f" and its error over all of them was {'the' if backtest.beats_baseline else 'not the'}"
-        " smaller. ",
+        f" and {'came' if backtest.beats_baseline else 'did not come'} out ahead overall. ",
         "One test proves little: it covers one stretch of one series",
     ]
     if separate < FEW_FORECASTS and separate < result.test.n:
@@ -103,8 +102,8 @@ def _test(result: Forecast) -> Iterator[Block]:
 
 
 def _test_notes(result: Forecast) -> Iterator[str]:
-    yield f"Between the two, {counted(result.horizon, 'row')} went unused, so that every training"
-    yield "label was known before the test began."
+    yield f"Between training and test, {counted(result.horizon, 'row')} went unused, so that every"
+    yield "training label was known before the test began."
     if isinstance(result.r_squared, Undefined):
         yield "The test's closes are all the same, so there is no R²."
     elif result.r_squared < 0:
