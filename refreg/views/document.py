@@ -55,7 +55,7 @@ class Layer(NamedTuple):
     marks     (x, y) or (x, y, Inline): points that stand out, with labels that never collide.
     segments  (x₁, y₁, x₂, y₂): residuals, tangents, a rule.
     arrows    the same, each with a head at its second point.
-    contours  a list of (x, y): one thin curve.
+    contours  a list of (x, y): one thin curve. Closed ones are tinted, later ones more.
 
     A coordinate is an int, float, Fraction, Decimal, Real or date, of any size or offset:
     hand over exact values, and leave scaling to the chart. An item that holds an Undefined, or
@@ -100,11 +100,11 @@ class Chart(NamedTuple):
 
 
 class Slide(NamedTuple):
-    """One step of a lesson: its pictures, and what is said and worked out under them."""
+    """One step of a lesson: its pictures, and the arithmetic under them."""
 
     step: int
     charts: Sequence[Chart]
-    blocks: Sequence[Paragraph | Working]
+    board: Sequence[tuple[Inline, Working]]  # side by side, each under its title
 
 
 class Stepper(NamedTuple):

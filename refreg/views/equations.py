@@ -86,6 +86,10 @@ class Quotient(Expression):
         return self.above.evaluate() / self.below.evaluate()
 
 
+class Slash(Quotient):
+    """A quotient that stays on one line in every format."""
+
+
 class Around(Expression):
     """A node with one expression inside it."""
 
@@ -137,8 +141,8 @@ class Equation(Expression):
         self.sides = list(map(expression, sides))
 
 
-def partial_derivative(of: Expression, by: Expression) -> Expression:
-    return Quotient(Product([Symbol("∂"), of]), Product([Symbol("∂"), by]))
+def partial_derivative(of: Expression, by: Expression, form: type[Quotient] = Quotient) -> Quotient:
+    return form(Product([Symbol("∂"), of]), Product([Symbol("∂"), by]))
 
 
 def linear_combination(terms: Sequence[tuple[Fraction | Real, Sequence[Operand]]]) -> Expression:

@@ -16,6 +16,7 @@ from refreg.views.equations import (
     Power,
     Product,
     Quotient,
+    Slash,
     SquareRoot,
     Sum,
     Summation,
@@ -56,7 +57,7 @@ class Notation(ABC):
 
     @abstractmethod
     def operator(self, sign: str, spaced: bool = False) -> str:
-        """One of + − · = ≈ Σ and the comma."""
+        """One of + − · / = ≈ Σ and the comma."""
 
     @abstractmethod
     def row(self, parts: Sequence[str]) -> str: ...
@@ -160,11 +161,12 @@ class Notation(ABC):
                 return self.row([self.operator("−"), self.write(node.inside, QUOTIENT)]), SUM
             case Product():
                 return self._product(node.factors), PRODUCT
-            case Quotient() if self.stacks:
+            case Quotient() if self.stacks and not isinstance(node, Slash):
                 return self.fraction(self.write(node.above), self.write(node.below)), PRODUCT
             case Quotient():
                 below = self.write(node.below, PRODUCT if _is_differential(node.below) else POWER)
-                return self.fraction(self.write(node.above, PRODUCT), below), QUOTIENT
+                above = self.write(node.above, PRODUCT)
+                return self.row([above, self.operator("/"), below]), QUOTIENT
             case Power():
                 return self.power(self.write(node.inside, ATOM), node.exponent), POWER
             case SquareRoot():

@@ -1,11 +1,15 @@
 """From a result to any format: its presenter, then the format's writer."""
 
+from collections.abc import Mapping
 from importlib import import_module
+from typing import TypeVar
 
 from refreg.errors import Error, unknown
 from refreg.exact.reading import read_whole
 from refreg.result import Result
-from refreg.views.document import Chart, Document, Options
+from refreg.views.document import Chart, Document, Options, Stepper
+
+T = TypeVar("T")
 
 MAX_DIGITS = 1000
 
@@ -17,23 +21,29 @@ EXTENSIONS = {
     "latex": ".tex",
     "svg": ".svg",
     "html": ".html",
+    "junit": ".xml",
 }
 
 
 def present(result: Result, options: Options) -> Document:
     presenter = import_module(f"refreg.views.presenters.{result.presenter}")
     document: Document = presenter.present(result, options)
-    return document if options.plot is None else _with_charts(document, options.plot.split(","))
+    if options.plot is None or any(isinstance(block, Stepper) for block in document.blocks):
+        return document
+    charts = {block.name: block for block in document.blocks if isinstance(block, Chart)}
+    others = [block for block in document.blocks if not isinstance(block, Chart)]
+    return document._replace(blocks=[*others, *pick(charts, options.plot)])
 
 
-def _with_charts(document: Document, wanted: list[str]) -> Document:
-    """The document with no charts but those named."""
-    names = [block.name for block in document.blocks if isinstance(block, Chart)]
-    for name in wanted:
-        if name not in names:
-            raise unknown("plot", name, names) if names else Error("this result has no picture")
-    blocks = [b for b in document.blocks if not isinstance(b, Chart) or b.name in wanted]
-    return document._replace(blocks=blocks)
+def pick(pictures: Mapping[str, T], plot: str | None) -> list[T]:
+    """Those that `--plot` names, in its order; or all of them."""
+    names = list(pictures) if plot is None else [name.strip() for name in plot.split(",")]
+    for name in names:
+        if name not in pictures:
+            raise (
+                unknown("plot", name, pictures) if pictures else Error("this result has no picture")
+            )
+    return [pictures[name] for name in dict.fromkeys(names)]
 
 
 def render(result: Result, options: Options) -> str:
@@ -47,6 +57,10 @@ def render(result: Result, options: Options) -> str:
         from refreg.views.plain import to_json
 
         return to_json(result, options)
+    if options.format == "junit":
+        from refreg.views.junit import to_junit
+
+        return to_junit(result)
     writer = import_module(f"refreg.views.writers.{options.format}")
     written: str = writer.write(present(result, options), options)
     return written

@@ -1,5 +1,6 @@
 """A chart as SVG: title, legend, axes, layers and labels, none of which overlap."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -25,8 +26,8 @@ from refreg.views.document import Axis, Chart, Inline, Layer
 from refreg.views.layout import width
 from refreg.views.writers.text import TextNotation, one_line
 
-WIDTH, HEIGHT = 480, 360
-SIZE, LINE = 13, 19  # of the type
+WIDTH, HEIGHT = 500, 370
+SIZE, LINE = 14, 20  # of the type
 LABEL_DIGITS = 7
 
 # After Okabe and Ito's palette for colour-blind readers: on light paper, and on dark.
@@ -86,17 +87,17 @@ class Painter:
     def words(self, text: Inline) -> str:
         return one_line(self._notation.inline(text))
 
-    def pieces(self, chart: Chart) -> list[str]:
-        """The chart's elements, WIDTH by HEIGHT, for a parent that has the attributes in PEN."""
+    def pieces(self, chart: Chart, wide: int = WIDTH) -> list[str]:
+        """The chart's elements, HEIGHT high, for a parent that has the attributes in PEN."""
         colours = _colours(chart.layers)
-        legend, top = self._legend(chart.layers, colours)
+        legend, top = self._legend(chart.layers, colours, wide)
         x, y = (self._scale(chart, k) for k in (0, 1))
         labels = self.words(chart.x.label), self.words(chart.y.label)
-        frame, axes = _axes(x, y, top, *labels)
+        frame, axes = _axes(x, y, top, wide, *labels)
         if chart.square:
-            frame, axes = _axes(*_squared(frame), top, *labels)
-        title = fitted(self.words(chart.title), WIDTH - 16, 16)
-        heading = coloured("ink", lettered(title, 8, 20, 'font-size="15" font-weight="600"'))
+            frame, axes = _axes(*_squared(frame), top, wide, *labels)
+        title = fitted(self.words(chart.title), wide - 16, 17)
+        heading = coloured("ink", lettered(title, 8, 20, 'font-size="16" font-weight="600"'))
         paintings = [self._painting(chart, layer, frame) for layer in chart.layers]
         layers = map(coloured, colours, (p.svg for p in paintings), (k.faint for k in chart.layers))
         return [heading + legend, axes, *layers, self._labels(chart, frame, paintings)]
@@ -125,28 +126,30 @@ class Painter:
         kind = "log" if axis.log else "date" if dates else "whole" if types == {int} else "linear"
         return scale(min(values, default=Decimal(0)), max(values, default=Decimal(1)), kind)
 
-    def _legend(self, layers: Sequence[Layer], colours: Sequence[str]) -> tuple[str, float]:
+    def _legend(
+        self, layers: Sequence[Layer], colours: Sequence[str], wide: int
+    ) -> tuple[str, float]:
         """Entries flow under the title. Also where the plot may begin."""
         entries = [pair for pair in zip(layers, colours, strict=True) if pair[0].label != ""]
-        svg, x, y = "", 8.0, 41.0
+        svg, x, y = "", 8.0, 43.0
         for shown, (layer, colour) in enumerate(entries):
-            text = fitted(self.words(layer.label), WIDTH - 48)
-            if x + 26 + length(text) > WIDTH:
+            text = fitted(self.words(layer.label), wide - 48)
+            if x + 26 + length(text) > wide:
                 x, y = 8, y + LINE
             if y > HEIGHT / 3:
                 return svg + coloured(
                     "grey", lettered(f"and {len(entries) - shown} more", x, y)
-                ), y + 14
+                ), y + 16
             svg += coloured(colour, _swatch(layer, x, y - 4.5), layer.faint)
             svg += coloured("ink", lettered(text, x + 26, y))
             x += 38 + length(text)
-        return svg, y + 14 if entries else 36
+        return svg, y + 16
 
     def _labels(self, chart: Chart, frame: Frame, paintings: Sequence[Painting]) -> str:
         """Each goes where it covers least ink. One with no room at all is left out."""
         spots = [
             (frame.place(shape.points[0]), shape.note)
-            for layer in reversed(chart.layers)
+            for layer in chart.layers
             if layer.kind == "marks"
             for shape in self._shapes(chart, layer)[0]
         ]
@@ -154,11 +157,15 @@ class Painter:
         noted = [(at, note) for at, note in spots if note is not None and frame.box.holds(*at)]
         ink = Counter((int(x) // 6, int(y) // 6) for p in paintings if noted for x, y in p.ink)
         halos = words = ""
+        labelled: list[Point] = []
         for at, note in noted[:60]:
+            if any(math.dist(at, other) < 16 for other in labelled):
+                continue  # a second label so near could not be told from the first
             text = fitted(self.words(note), frame.box.right - frame.box.left - 20)
             inside = (b for b in _places(at, length(text)) if _within(b, frame.box))
             if free := [box for box in inside if not any(map(box.meets, taken))]:
                 taken.append(box := min(free, key=lambda box: _covered(box, ink)))
+                labelled.append(at)
                 middle = (box.left + box.right) / 2
                 word = lettered(text, middle, box.bottom - 4, 'text-anchor="middle"')
                 halos += word.replace('stroke="none"', 'stroke-width="4" aria-hidden="true"', 1)
@@ -186,9 +193,11 @@ def _swatch(layer: Layer, x: float, y: float) -> str:
     )
 
 
-def _axes(x: Scale, y: Scale, top: float, x_label: str, y_label: str) -> tuple[Frame, str]:
-    bottom, right = HEIGHT - 44, WIDTH - 12
-    up = next(t for t in y.choices() if _apart(t, bottom - top, 34))
+def _axes(
+    x: Scale, y: Scale, top: float, wide: int, x_label: str, y_label: str
+) -> tuple[Frame, str]:
+    bottom, right = HEIGHT - 44, wide - 12
+    up = next(t for t in y.choices() if _apart(t, bottom - top, 36))
     left = 34 + max((length(text) for _, text in up), default=0)
     across = next(t for t in x.choices() if _apart(t, right - left, _widest(t) + 22))
     rules = words = ""
@@ -199,7 +208,7 @@ def _axes(x: Scale, y: Scale, top: float, x_label: str, y_label: str) -> tuple[F
     for share, text in across:
         at = left + share * (right - left)
         rules += f"M{at:.1f} {top:.0f}V{bottom}"
-        if at + length(text) / 2 <= WIDTH:
+        if at + length(text) / 2 <= wide:
             words += lettered(text, at, bottom + 17, 'text-anchor="middle"')
     x_label = fitted(x_label, right - left - length(x.offset)) + x.offset
     y_label = fitted(y_label, bottom - top - length(y.offset)) + y.offset

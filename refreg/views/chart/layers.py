@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from refreg.exact.sums import Column, to_column
 from refreg.views.chart.scales import Scale, coordinate
-from refreg.views.chart.thinning import Box, Point, crowd, thinned
+from refreg.views.chart.thinning import Box, Point, between, crowd, thinned
 from refreg.views.document import Layer
 
 FEW = 1500  # dots that are drawn one by one
@@ -109,13 +109,17 @@ def painted(layer: Layer, shapes: Sequence[Shape], frame: Frame) -> Painting:
             return Painting(marks(inside), inside)
         case "band":
             outline = thinned(points) + thinned(line[1] for line in reversed(lines))
-            return Painting(area([box.nearest(*point) for point in outline]), [])
+            return Painting(area(box.polygon(outline)), [])
         case "line" | "path":
             lines = [thinned(points)]
     visible = [piece for line in lines for piece in box.pieces(line)]
     if layer.kind == "arrows":
         visible += [_head(*line) for line in visible if math.dist(*line) > 14]
     svg = stroke(visible, layer)
+    if layer.kind == "contours":
+        rings = [line for line in lines if line[3:] and line[0] == line[-1]]
+        for i, ring in enumerate(rings, 1):
+            svg += area(box.polygon(ring), 0.16 * (i / len(rings)) ** 3)
     if (layer.kind == "path" and len(points) <= 130) or (layer.kind == "line" and len(points) == 1):
         svg += spots(inside, 7 if len(points) < 30 else 4.5)
     return Painting(svg, [] if layer.kind == "contours" else _along(visible))
@@ -123,7 +127,7 @@ def painted(layer: Layer, shapes: Sequence[Shape], frame: Frame) -> Painting:
 
 def stroke(lines: Sequence[Sequence[Point]], layer: Layer) -> str:
     long = sum(map(len, lines)) > 400
-    thick = {"contours": 1, "segments": 1.5, "path": 1.75}.get(layer.kind, 1.25 if long else 2.5)
+    thick = {"contours": 1, "segments": 1.5, "path": 2}.get(layer.kind, 1.25 if long else 2.5)
     dashes = ' stroke-dasharray="5 6"' * layer.dashed
     return _path("".join(map(_through, lines)), f'stroke-width="{thick}"{dashes}')
 
@@ -138,8 +142,8 @@ def marks(points: Sequence[Point]) -> str:
     return f'<g class="paper" color="#fff">{spots(points, 14)}</g>{spots(points, 11)}'
 
 
-def area(outline: Sequence[Point]) -> str:
-    return _path(_through(outline), 'fill="currentColor" stroke="none" opacity=".2"')
+def area(outline: Sequence[Point], opacity: float = 0.18) -> str:
+    return _path(_through(outline), f'fill="currentColor" stroke="none" opacity="{opacity:.3f}"')
 
 
 def _shaded(points: Sequence[Point], counts: Sequence[int], box: Box) -> str:
@@ -167,7 +171,7 @@ def _head(start: Point, end: Point) -> list[Point]:
 
 def _along(lines: Iterable[Sequence[Point]]) -> list[Point]:
     return [
-        (a[0] + (b[0] - a[0]) * i / count, a[1] + (b[1] - a[1]) * i / count)
+        between(a, b, i / count)
         for line in lines
         for a, b in pairwise(line)
         for count in [1 + int(math.dist(a, b)) // 8]

@@ -57,8 +57,7 @@ def crowd(chunks: Iterable[Sequence[Column]]) -> list[tuple[Fraction, Fraction, 
             for (i, j), count in finer.items():
                 counts[i >> across, j >> up] += count
         counts.update(zip(x.indices(xs), y.indices(ys), strict=True))
-    middles = [{key[k]: None for key in counts} for k in range(len(axes))]
-    at = [{i: axis.middle(i) for i in used} for axis, used in zip(axes, middles, strict=True)]
+    at = [{i: axis.middle(i) for i in {key[k] for key in counts}} for k, axis in enumerate(axes)]
     return [(at[0][i], at[1][j], count) for (i, j), count in sorted(counts.items())]
 
 
@@ -71,6 +70,10 @@ def thinned(points: Iterable[Point]) -> list[Point]:
         chosen = {0, heights.index(min(heights)), heights.index(max(heights)), len(run) - 1}
         kept += [run[i] for i in sorted(chosen)]
     return kept
+
+
+def between(a: Point, b: Point, share: float) -> Point:
+    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
 
 
 class Box(NamedTuple):
@@ -86,8 +89,16 @@ class Box(NamedTuple):
         apart = other.left >= self.right or other.right <= self.left
         return not (apart or other.top >= self.bottom or other.bottom <= self.top)
 
-    def nearest(self, x: float, y: float) -> Point:
-        return min(max(x, self.left), self.right), min(max(y, self.top), self.bottom)
+    def polygon(self, outline: list[Point]) -> list[Point]:
+        """The part of a shape that is inside: it is cut along each edge in turn."""
+        for k, edge, side in zip((0, 1, 0, 1), self, (1, 1, -1, -1), strict=True):
+            whole, outline = outline, []
+            for a, b in pairwise(whole + whole[:1]):
+                here, there = side * (a[k] - edge), side * (b[k] - edge)
+                outline += [a] * (here >= 0)
+                if here * there < 0:
+                    outline.append(between(a, b, here / (here - there)))
+        return outline
 
     def pieces(self, line: Sequence[Point]) -> Iterator[list[Point]]:
         """The parts of a line that are inside."""
@@ -111,6 +122,6 @@ class Box(NamedTuple):
                 enters, leaves = max(enters, one), min(leaves, other)
             elif not low <= start <= high:
                 return []
-        along = [(a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])) for t in (enters, leaves)]
+        along = [between(a, b, share) for share in (enters, leaves)]
         ends = [a if self.holds(*a) else along[0], b if self.holds(*b) else along[1]]
         return ends if enters < leaves else []

@@ -1,5 +1,7 @@
 """The same descent at several rates: each in full, then side by side."""
 
+from functools import partial
+
 from refreg.descent.run import Race
 from refreg.views.document import Block, Document, Heading, Inline, Options, Paragraph, Table
 from refreg.views.presenters import trace, verdicts
@@ -12,11 +14,18 @@ def present(race: Race, options: Options) -> Document:
         sheets = [(run.rate, trace.sheet(run, options)) for run in race.runs]
         rows = [[rate, *row] for rate, sheet in sheets for row in sheet.rows]
         return Document(trace.title(first), [], Table(["rate", *sheets[0][1].header], rows))
-    blocks: list[Block] = trace.opening(first, rate=False)
+    opening, side_by_side = trace.opening(first, rate=False), partial(summary, race)
+    return trace.illustrated(
+        race.runs, options, opening, partial(_each, race, options), side_by_side
+    )
+
+
+def _each(race: Race, options: Options) -> list[Block]:
+    blocks: list[Block] = []
     for run in race.runs:
         blocks += [Heading(["Rate ", run.rate]), *trace.steps(run, options)]
         blocks += trace.closing(run, options)
-    return Document(trace.title(first), [*blocks, Heading("Side by side"), *summary(race)])
+    return blocks + [Heading("Side by side")] * (options.format != "html")
 
 
 def summary(race: Race) -> list[Block]:

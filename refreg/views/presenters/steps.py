@@ -20,6 +20,7 @@ from refreg.views.equations import (
     Operand,
     Product,
     Quotient,
+    Slash,
     Sum,
     Summation,
     Symbol,
@@ -134,13 +135,34 @@ def updates(run: Trace, k: int) -> list[Update]:
     return lines
 
 
+def start(run: Trace) -> list[Equation]:
+    point = run[0].moving.point
+    return [Equation(Symbol(label, 0), point[name]) for name, label in labels(run).items()]
+
+
+def standing(run: Trace, k: int) -> list[Equation]:
+    """The loss and the gradient at step k, with the point's numbers in them where they are short."""
+    step, problem, loss = run[k], run.problem, loss_symbol(run)
+    height: list[Operand] = [loss, step.loss]
+    if isinstance(problem, FormulaProblem) and _is_plain(step):
+        polynomial = problem.formula.polynomial
+        height[1:1] = [written(polynomial, step.point)] * (len(polynomial.terms) <= MOST_TERMS)
+    equations = [Equation(*height)]
+    for (name, label), slope in zip(
+        labels(run).items(), _gradients(run, step).values(), strict=True
+    ):
+        alone = len(run.names) == 1 and not run.data
+        symbol = (
+            Symbol(loss.name + "′") if alone else partial_derivative(loss, Symbol(label), Slash)
+        )
+        worked = [] if isinstance(slope, Constant) else [slope]
+        equations.append(Equation(symbol, *worked, step.moving.gradient[name]))
+    return equations
+
+
 def step_lines(run: Trace, k: int) -> list[list[Inline]]:
     """The lines of one step, with the loss beside the last of them."""
-    if k:
-        equations = [update.equation for update in updates(run, k)]
-    else:
-        start = run[0].moving.point
-        equations = [Equation(Symbol(label, 0), start[name]) for name, label in labels(run).items()]
+    equations = [update.equation for update in updates(run, k)] if k else start(run)
     lines: list[list[Inline]] = [[equation] for equation in equations]
     lines[-1].append(Equation(loss_symbol(run), run[k].loss))
     return lines
@@ -150,7 +172,7 @@ def _gradients(run: Trace, step: Step) -> dict[str, Expression]:
     """Each slope with the point's numbers in it, where that is exact and short enough to read."""
     problem, point = run.problem, step.moving.point
     slopes: dict[str, Expression] = {n: Constant(g) for n, g in step.moving.gradient.items()}
-    if not all(isinstance(w, Rational) and _is_short(w) for w in point.values()):
+    if not _is_plain(step):
         return slopes
     if isinstance(problem, FormulaProblem):
         for name, partial in zip(run.names, problem.objective.partials, strict=True):
@@ -173,8 +195,12 @@ def _from_sums(run: Trace, point: Sequence[Operand]) -> list[Expression]:
     return [_scaled(run.data.loss, 2, inside, run.n) for inside in combined]
 
 
-def _is_short(value: Rational) -> bool:
-    return figure(value, None, 7, fractions=True).exact
+def _is_plain(step: Step) -> bool:
+    """Whether the point's numbers are exact, and short enough to substitute."""
+    return all(
+        isinstance(w, Rational) and figure(w, None, 7, fractions=True).exact
+        for w in step.moving.point.values()
+    )
 
 
 def _plus(first: Expression, rest: Expression) -> Expression:

@@ -1,5 +1,6 @@
 """A run of descent: what is minimized, the steps, and the verdict."""
 
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from refreg.descent.run import Trace
@@ -29,11 +30,34 @@ from refreg.views.presenters.steps import (
     step_lines,
 )
 
+Blocks = Callable[[], list[Block]]
+
 
 def present(run: Trace, options: Options) -> Document:
     if options.format == "csv":
         return Document(title(run), [], sheet(run, options))
-    return Document(title(run), [*opening(run), *steps(run, options), *closing(run, options)])
+    return illustrated(
+        [run], options, opening(run), lambda: steps(run, options), lambda: closing(run, options)
+    )
+
+
+def illustrated(
+    runs: Sequence[Trace], options: Options, first: list[Block], middle: Blocks, last: Blocks
+) -> Document:
+    """The words, with whatever pictures the format can show. A page has them step by step."""
+    name = title(runs[0])
+    if not options.draws:
+        return Document(name, [*first, *middle(), *last()])
+    from refreg.views.presenters.lesson import Lesson
+
+    lesson = Lesson(runs, options)
+    if options.format == "svg":
+        return Document(name, lesson.charts(most=None if options.plot else 4))
+    if options.format == "notebook":
+        return Document(name, [*first, *lesson.charts(most=3), *middle(), *last()])
+    heading, *rule = first
+    blocks = [heading, lesson.stepper(), Heading("What happens"), *last(), *lesson.further()]
+    return Document(name, [*blocks, Heading("The working"), *rule, *middle()])
 
 
 def title(run: Trace) -> str:

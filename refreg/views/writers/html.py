@@ -22,6 +22,7 @@ from refreg.views.writers.mathml import MathML, tag
 from refreg.views.writers.text import TextNotation
 
 LINE_WIDTH = 104
+SLIDE_WIDTHS = [460, 400, 400]  # the first picture tells most
 
 
 def asset(name: str) -> str:
@@ -103,17 +104,21 @@ class Page:
         lines = (tag("tr", *_cells(row or [Cell(["⋮"], 1)], count)) for row in rows)
         return tag("table", "\n".join(lines), attributes='class="working" role="presentation"')
 
-    def _figure(self, chart: Chart) -> list[str]:
+    def _figure(self, chart: Chart, wide: int = WIDTH) -> list[str]:
         title = self.notation.text(self.painter.words(chart.title))
-        opening = (
-            f'<figure><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}" {PEN}>'
-        )
-        caption = chart.caption and tag("figcaption", self.notation.inline(chart.caption))
-        return [opening, *self.painter.pieces(chart), f"</svg>{caption or ''}</figure>"]
+        view = f'viewBox="0 0 {wide} {HEIGHT}" role="img" aria-label="{title}"'
+        caption = tag("figcaption", self.notation.inline(chart.caption)) if chart.caption else ""
+        opening = f'<figure style="flex-grow:{wide}"><svg {view} {PEN}>'
+        return [opening, *self.painter.pieces(chart, wide), f"</svg>{caption}</figure>"]
 
     def _slide(self, slide: Slide) -> list[str]:
-        figures = [piece for chart in slide.charts for piece in self._figure(chart)]
-        board = tag("div", self.blocks(slide.blocks), attributes='class="board"')
+        widths = SLIDE_WIDTHS if slide.charts[2:] else [WIDTH] * 2
+        figures = [piece for pieces in map(self._figure, slide.charts, widths) for piece in pieces]
+        parts = (
+            tag("div", tag("h3", self.notation.inline(title)), self._block(working))
+            for title, working in slide.board
+        )
+        board = tag("div", *parts, attributes='class="board"')
         return ['<div class="charts">', *figures, "</div>", board]
 
     def _stepper(self, stepper: Stepper) -> str:

@@ -8,6 +8,10 @@ from refreg.views.equations import Symbol
 from refreg.views.notation import Notation
 from refreg.views.writers.text import printable
 
+OPERATORS = {
+    "Σ": '<mo largeop="false" lspace="0" rspace="0.1em">∑</mo>',
+    "/": '<mo lspace="0" rspace="0">/</mo>',
+}
 ACCENTS = {"bar": "‾", "hat": "ˆ"}
 
 
@@ -31,8 +35,9 @@ class MathML(Notation):
         digits, _, exponent = text.partition("e")
         if not exponent:
             return tag("mn", digits)
+        power = self.power(tag("mn", "10"), int(exponent))
         times = tag("mo", "×", attributes='lspace="0" rspace="0"')
-        return self.row([tag("mn", digits), times, self.power(tag("mn", "10"), int(exponent))])
+        return power if digits == "1" else self.row([tag("mn", digits), times, power])
 
     def _name(self, name: str) -> str:
         """Letters in italics with their signs, as in f′ or XᵀX; a word upright."""
@@ -44,8 +49,6 @@ class MathML(Notation):
         for c in name:
             if parts and c in "ᵀ²":
                 parts[-1] = tag("msup", parts[-1], tag("mn", "T" if c == "ᵀ" else "2"))
-            elif parts and c in "′″":
-                parts[-1] = tag("msup", parts[-1], tag("mo", c))
             else:
                 upright = 'mathvariant="normal"' * (c in "∇ΣΔ")
                 parts.append(tag("mi", self.text(c), attributes=upright))
@@ -61,7 +64,7 @@ class MathML(Notation):
     def operator(self, sign: str, spaced: bool = False) -> str:
         if spaced:  # also where it opens a piece of a long line
             return tag("mo", sign, attributes='form="infix"')
-        return tag("mo", "∑" if sign == "Σ" else sign, attributes='largeop="false"' * (sign == "Σ"))
+        return OPERATORS.get(sign) or tag("mo", sign)
 
     def row(self, parts: Sequence[str]) -> str:
         return parts[0] if len(parts) == 1 else tag("mrow", *parts)
