@@ -34,7 +34,7 @@ class Comparison(Result):
         if not lines:
             raise Error("there is no line to score: give one, such as 1.5x-0.5")
         self.predictor, self.response = rows.names
-        polynomials = [_coefficients(line, self.predictor) for line in lines]
+        polynomials = [_coefficients(line, *rows.names) for line in lines]
         degree = max(2, *map(len, polynomials)) - 1
         self.moments = rows.total(Design((self.predictor,), self.response, degree).summarize)
         if not self.moments.n:
@@ -67,11 +67,13 @@ class Comparison(Result):
             yield Rational(x), Rational(y), [Rational((y - c.at(x)) ** 2) for c in self.lines]
 
 
-def _coefficients(line: str, predictor: str) -> tuple[Rational, ...]:
+def _coefficients(line: str, predictor: str, response: str) -> tuple[Rational, ...]:
     if not isinstance(line, str):
         raise Error(f"a line is a formula, such as '1.5x-0.5', not {quoted(line)}")
     polynomial, variables, _ = read_formula(line, (predictor,))
     if len(variables) > 1:
         raise Error(f"the line {quoted(line)} has more than one variable: write it in x")
+    if variables == (response,) and response not in ("x", predictor):
+        raise Error(f"the line {quoted(line)} uses the value that it predicts: write it in x")
     by_power = {monomial[0][1] if monomial else 0: c for monomial, c in polynomial.terms.items()}
     return tuple(Rational(by_power.get(k, 0)) for k in range(polynomial.degree + 1))

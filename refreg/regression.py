@@ -65,6 +65,10 @@ class Fit(LeastSquares, Result):
         self.predictors, self.response = self.design.predictors, self.design.response
         self.weights, self.points = self.design.weights, list(map(self.read, points))
 
+    def __reduce__(self) -> tuple[type["Fit"], tuple[object, ...]]:
+        # A Real holds a function, which cannot be pickled, so what is cached stays behind.
+        return type(self), (self.sample, self.ridge, self.points, self.level)
+
     @property
     def df(self) -> int:
         """The residuals' degrees of freedom."""

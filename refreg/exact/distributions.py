@@ -34,6 +34,7 @@ def two_sided_p(t_squared: Fraction, df: int) -> Number:
     return f_tail(t_squared, 1, df)
 
 
+@lru_cache(maxsize=64)
 def t_quantile(level: Fraction, df: int) -> Number:
     """The t for which P(|T| ≤ t) = level.
 
@@ -43,6 +44,7 @@ def t_quantile(level: Fraction, df: int) -> Number:
     return sqrt(f_quantile(level, 1, df))
 
 
+@lru_cache(maxsize=64)  # the p of one slope and that of its F are then one object, and equal
 def f_tail(f: Fraction, above: int, below: int) -> Number:
     """P(F > f), with `above` and `below` degrees of freedom.
 

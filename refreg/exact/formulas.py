@@ -20,10 +20,12 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 SPELLINGS = str.maketrans(
     "−–×·⋅÷[]{}₀₁₂₃₄₅₆₇₈₉" + SUPERSCRIPTS, "--***/()()0123456789" + "0123456789-"
 )
-LETTERS = rf"[^\W\d_{SUPERSCRIPTS}₀-₉]+"
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as Japanese keyboards type
+PARTS = dict(zip("½⅓⅔¼¾", ["1/2", "1/3", "2/3", "1/4", "3/4"], strict=True))
+LETTERS = rf"[^\W\d_{SUPERSCRIPTS}₀-₉{''.join(PARTS)}]+"
 NAME = rf"{LETTERS}(?:_(?:{LETTERS}|[0-9]+))*[0-9₀-₉]*"
 TOKEN = re.compile(rf"(?P<number>{UNSIGNED})|(?P<name>{NAME})|(?P<power>[{SUPERSCRIPTS}]+)|\*\*|\S")
-NOT_POLYNOMIAL = r"(?i)a?(sin|cos|tan)|exp|log|ln|sqrt|abs|(pi|π|nan|inf|min|max)$"
+NOT_POLYNOMIAL = r"(?i)a?(sin|cos|tan)|exp|log|ln|sqrt|abs|.*π|(pi|nan|inf|min|max)$"
 SHORT_GREEK = ("mu", "nu", "xi", "eta", "rho", "tau", "phi", "chi", "psi")
 
 
@@ -52,8 +54,9 @@ def read_formula(text: str, known: tuple[str, ...] = ()) -> Formula:
     try:
         if len(text) > MAX_LENGTH:
             raise Error(f"it is longer than {MAX_LENGTH:,} characters")
-        name, declared, start = _read_head(text)
-        tokens = _tokens(text, start, declared, known)
+        plain = text.translate(FULL_WIDTH)
+        name, declared, start = _read_head(plain)
+        tokens = _tokens(plain, start, declared, known)
         used = {token.text for token in tokens if token.kind == "name"}
         if declared and (stray := used - set(declared)):
             raise Error(f"{quoted(min(stray))} is not among the variables on its left")
@@ -88,6 +91,8 @@ def _tokens(
             tokens += [Token("name", name, at) for name in names]
         elif match["power"]:
             tokens += [Token("^", match[0], at), Token("number", word, at)]
+        elif word in PARTS:
+            tokens.append(Token("number", PARTS[word], at))
         else:
             kind = "number" if match["number"] else "^" if word == "**" else word
             tokens.append(Token(kind, match[0], at))
@@ -98,7 +103,7 @@ def _names(word: str, declared: tuple[str, ...], called: bool) -> list[str]:
     """The variables that a run of letters stands for."""
     if word in declared:
         return [word]
-    if re.match(NOT_POLYNOMIAL, word) or (called and len(word) > 3):
+    if re.match(NOT_POLYNOMIAL, word) or not word.isidentifier() or (called and len(word) > 3):
         raise Error(f"{quoted(word)} is not part of a polynomial")
     letters = word.rstrip("0123456789")
     product = all(letter in declared for letter in letters) if declared else len(letters) <= 3

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
+from refreg.errors import Error
 from refreg.exact.rounding import Exact, context, round_digits
 
 ZERO = Decimal(0)
@@ -116,6 +117,8 @@ class Interval:
         return half * half * self if exponent % 2 else half * half
 
     def sqrt(self) -> Interval:
+        if self.high < ZERO:
+            raise Error("a negative number has no square root")
         return self._between(max(self.low, ZERO), self.high)._increasing(Context.sqrt)
 
     def exp(self) -> Interval:
@@ -131,4 +134,5 @@ class Interval:
         nearest = context(self.digits)
         low = function(nearest, self.low)
         high = low if self.low == self.high else function(nearest, self.high)
-        return self._between(nearest.next_minus(low), nearest.next_plus(high))
+        # A low of 0 is √0, ln 1 or an exp that underflowed: a true bound as it stands.
+        return self._between(low and nearest.next_minus(low), nearest.next_plus(high))

@@ -160,14 +160,26 @@ class Real:
     def __bool__(self) -> bool:
         return bool(self.rounded(1))
 
+    def __int__(self) -> int:
+        nearest = int(self.to_places(0))
+        return nearest if abs(self) >= abs(nearest) else nearest - (1 if nearest > 0 else -1)
+
+    def __pos__(self) -> Real:
+        return self
+
     def __neg__(self) -> Any:
         return self * -1
 
     def __abs__(self) -> Real:
         return Real(lambda digits: abs(self.interval(digits)))
 
-    def __pow__(self, exponent: int) -> Number:
-        return Real(lambda digits: self.interval(digits) ** operator.index(exponent))
+    def __pow__(self, exponent: int | float | Fraction) -> Any:
+        if isinstance(exponent, float | Fraction):
+            return float(self) ** exponent
+        return self._power(operator.index(exponent))
+
+    def _power(self, exponent: int) -> Number:
+        return Real(lambda digits: self.interval(digits) ** exponent)
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)
@@ -199,8 +211,8 @@ class Root(Real):
     def __abs__(self) -> Real:
         return Root(abs(self.signed_square))
 
-    def __pow__(self, exponent: int) -> Number:
-        square = self.signed_square ** operator.index(exponent)
+    def _power(self, exponent: int) -> Number:
+        square = self.signed_square**exponent
         return signed_root(square if exponent % 2 else abs(square))
 
 
@@ -220,7 +232,9 @@ class Undefined:
         return f"Undefined({self.reason!r})"
 
     def __format__(self, spec: str, /) -> str:
-        return "undefined" if spec else str(self)
+        from refreg.exact.specs import format_word
+
+        return format_word("undefined", spec) if spec else str(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Undefined) and self.reason == other.reason

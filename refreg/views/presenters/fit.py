@@ -22,6 +22,7 @@ from refreg.views.presenters.phrases import (
     listed,
     model_equation,
     model_title,
+    narrow,
     percent,
     reasons,
     shown,
@@ -38,7 +39,8 @@ def present(fit: Fit, options: Options) -> Document:
 
         return worked_fit.present(fit, options)
     title = model_title(fit)
-    blocks = [Heading(title), *_model(fit), *_quality(fit), *_predictions(fit), *_notes(fit)]
+    blocks = [Heading(title), *_model(fit, options), *_quality(fit)]
+    blocks += [*_predictions(fit, options), *_notes(fit)]
     if options.draws:
         from refreg.views.presenters.fit_charts import charts
 
@@ -64,7 +66,7 @@ def _without_empty_columns(header: Sequence[Inline], rows: Sequence[Sequence[Inl
     return Table([header[i] for i in kept], [[row[i] for i in kept] for row in rows])
 
 
-def _model(fit: Fit) -> Iterator[Block]:
+def _model(fit: Fit, options: Options) -> Iterator[Block]:
     penalty = [Equation(Symbol("λ"), given(fit.ridge))] if fit.ridge else []
     formula = [model_equation(fit.design, fit.beta)] if len(fit.terms) <= FORMULA_TERMS else []
     yield Working([[equation] for equation in formula + penalty])
@@ -79,7 +81,7 @@ def _model(fit: Fit) -> Iterator[Block]:
     ]
     table = _without_empty_columns(header, [_coefficient(fit, term) for term in fit.terms])
     rows = [[row[0], "aliased"] if row[0] in fit.aliased else row for row in table.rows]
-    yield Table(table.header, rows)
+    yield from narrow(Table(table.header, rows), -2, options)
 
 
 def _coefficient(fit: Fit, term: str) -> list[Inline]:
@@ -117,7 +119,7 @@ def _quality(fit: Fit) -> Iterator[Block]:
     )
 
 
-def _predictions(fit: Fit) -> Iterator[Block]:
+def _predictions(fit: Fit, options: Options) -> Iterator[Block]:
     if not fit.points:
         return
     few = len(fit.predictors) <= 2
@@ -138,7 +140,7 @@ def _predictions(fit: Fit) -> Iterator[Block]:
         " intervals for the mean of y and for one new y",
     ]
     yield Heading(["Predictions", *intervals * (len(table.header) > len(names) + 1)])
-    yield table
+    yield from narrow(table, -2, options)
 
 
 def _notes(fit: Fit) -> Iterator[Block]:

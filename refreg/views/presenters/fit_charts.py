@@ -58,7 +58,7 @@ def _observed_against_fitted(fit: Fit, rows: Rows) -> Chart:
         for (fitted, _), chunk in zip(fit.diagnostics.chunks(), rows.chunks(), strict=True):
             yield fitted, chunk[len(fit.predictors)]
 
-    diagonal = [(y, y) for y in extent(rows.chunks(), len(fit.predictors), fit.predictions)]
+    diagonal = [(y, y) for y in extent(fit.diagnostics.chunks(), 0, fit.predictions)]
     layers = [Layer("dots", pairs(), "data", "blue"), Layer("line", diagonal, "y = ŷ", "orange")]
     if fit.points:
         layers.append(Layer("marks", [(y, y, y) for y in fit.predictions], "predicted", "green"))

@@ -10,9 +10,11 @@ from refreg.exact.values import Undefined, Value, as_number
 from refreg.least_squares import LeastSquares
 from refreg.regression import Fit
 from refreg.rows import Design
-from refreg.views.document import Block, Inline, Options, Paragraph
+from refreg.views.document import Block, Inline, Options, Paragraph, Table
 from refreg.views.equations import Constant, Equation, Expression, Symbol, linear_combination
 from refreg.views.figures import figure
+from refreg.views.layout import columns, parts
+from refreg.views.writers.text import INDENT, WIDTH, TextNotation
 
 SHORT_TABLE = 20  # a table this short is shown whole
 FIRST_ROWS = 5  # of a longer one
@@ -41,14 +43,14 @@ def model_title(model: LeastSquares) -> str:
     predictors = listed(design.predictors) if few else counted(len(design.predictors), "column")
     method = "Ridge regression" if model.ridge else "Least squares"
     weights = "" if design.weights in (None, "weights") else f" by {design.weights}"
-    parts = [
+    phrases = [
         f"{method} of {design.response} on {predictors}",
         f"to degree {design.degree}" * (design.degree > 1),
         "with no intercept" * (not design.intercept),
         f"weighted{weights}" * model.weighted,
         over_rows(model.n, model.dropped),
     ]
-    return ", ".join(filter(None, parts))
+    return ", ".join(filter(None, phrases))
 
 
 def percent(fit: Fit) -> Inline:
@@ -86,6 +88,15 @@ def some_rows(
         for i, row in enumerate(islice(rows, None if whole else FIRST_ROWS), 1)
     ]
     return cells if whole or not cells else [*cells, ["⋮"] * len(cells[0])]
+
+
+def narrow(table: Table, cut: int, options: Options) -> list[Table]:
+    """The table whole or, if that is too wide to read, as two that share its first column."""
+    if len(parts(columns(table, TextNotation(options.digits)), WIDTH - len(INDENT))) == 1:
+        return [table]
+    halves = (lambda row: row[:cut]), (lambda row: [row[0], *row[cut:]])
+    tables = [Table(half(table.header), list(map(half, table.rows))) for half in halves]
+    return [each for each in tables if len(each.header) > 1]
 
 
 def reasons(values: Mapping[str, Iterable[object]]) -> list[Block]:

@@ -17,7 +17,7 @@ from refreg.views.document import (
     Options,
     Table,
 )
-from refreg.views.presenters.phrases import reasons, shown
+from refreg.views.presenters.phrases import narrow, reasons, shown
 
 FEW_COLUMNS = 4  # more than these have their pairs set out as squares, and only the first drawn
 SQUARE_DIGITS = 4
@@ -30,7 +30,7 @@ def present(summary: Summary, options: Options) -> Document:
         return worked_summary.present(summary, options)
     rows: list[list[Inline]] = [[name, *column] for name, column in summary.columns.items()]
     header = ["column", "n", "mean", "variance ÷ (n − 1)", "variance ÷ n", "stdev ÷ (n − 1)"]
-    blocks = [Table(header, rows), *_pairs(summary), *_reasons(summary)]
+    blocks = [*narrow(Table(header, rows), 4, options), *_pairs(summary), *_reasons(summary)]
     sheet = Table(["column", "n", "mean", "variance", "population_variance", "stdev"], rows)
     return Document("Statistics", [*blocks, *(charts(summary) if options.draws else [])], sheet)
 
@@ -81,12 +81,12 @@ def charts(summary: Summary) -> Iterator[Chart]:
 def _histogram(summary: Summary, name: str) -> Chart:
     n, mean, _, _, stdev = summary.columns[name]
     bins = histogram(summary.rows_with(name), 0, n)
-    outline = [(x, size) for low, high, size in bins for x in (low, high)]
-    top = max(size for _, size in outline)
+    outline = [corner for a, b, size in bins for corner in [(a, 0), (a, size), (b, size), (b, 0)]]
+    top = max(each.size for each in bins)
     layers = [
         Layer("band", [(x, 0, size) for x, size in outline], colour="blue"),
-        Layer("line", [(bins[0].low, 0), *outline, (bins[-1].high, 0)], colour="blue"),
-        Layer("segments", [(mean, 0, mean, top)], ["mean ", mean], "orange"),
+        Layer("line", outline, colour="blue"),
+        Layer("segments", [(mean, 0, mean, top)], ["mean ", mean], "orange", dashed=True),
     ]
     caption: Inline = ["n = ", n, *([", stdev ", stdev] if n > 1 else [])]
     return Chart("histogram", f"Histogram of {name}", Axis(name), Axis("rows"), layers, caption)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from operator import mul
 
 from refreg.exact.values import Undefined, Value, defined
 from refreg.moments import Moments
@@ -42,7 +41,10 @@ def mean_line(moments: Moments, i: int) -> Equation:
 
 def scatter_line(moments: Moments, i: int, j: int) -> Equation:
     """Sxy = Σxy − ΣxΣy/n."""
-    times = (lambda a, _: a**2) if i == j else mul
+
+    def times(a: Expression, b: Expression) -> Expression:
+        return a**2 if i == j else a * b
+
     x, y, sx, sy = letter(i), letter(j), given(moments.sums[i]), given(moments.sums[j])
     formula = Summation(times(x, y)) - times(Summation(x), Summation(y)) / N
     numbers = given(moments.products[i][j]) - times(sx, sy) / moments.n
