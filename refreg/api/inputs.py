@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from refreg.errors import Error, quoted
 from refreg.exact.reading import Floats, read_whole
 from refreg.moments import Moments, predictor_names
-from refreg.rows import Design, HeldRows, Rows, Sample
+from refreg.rows import MAX_TERMS, Design, HeldRows, Rows, Sample
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -117,7 +117,10 @@ def column_rows(x: Any, *, data: Any = None, floats: Floats = "binary") -> Rows:
             return held(columns_of(x), floats)
         x, data = None, x
     table = table_of(data, floats)
-    return table.rows(list(dict.fromkeys(_chosen(x, table))) or table.numeric)
+    names = list(dict.fromkeys(_chosen(x, table))) or table.numeric
+    if len(names) > MAX_TERMS + 1:
+        raise Error(f"at most {MAX_TERMS + 1} columns can be used at once: choose some with -x")
+    return table.rows(names)
 
 
 def held(columns: Named, floats: Floats) -> HeldRows:

@@ -48,7 +48,7 @@ def open_table(arguments: argparse.Namespace, files: list[str]) -> Table:
     if table.size > LARGE:
         from refreg.cli.cores import all_cores, terminal_progress
 
-        table.executor, table.progress = all_cores(table.size // (LARGE // 2)), terminal_progress()
+        table.executor, table.progress = all_cores(2 * table.size // LARGE), terminal_progress()
     return table
 
 

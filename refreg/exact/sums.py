@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import repeat
+from itertools import repeat, starmap
 from numbers import Rational, Real
 from operator import add, countOf, lshift, mul
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from refreg.exact.reading import Floats, to_fraction
 
 # Packing columns side by side pays from this many on, up to so many at once and so long.
 PACK_FROM, PACK_AT_ONCE, PACK_BITS = 5, 16, 400
+
+Integers = Sequence[Sequence[int]]
 
 
 class Column(NamedTuple):
@@ -108,16 +110,11 @@ def unpacked(packed: int, width: int, count: int) -> Iterator[int]:
         packed >>= width
 
 
-def _lower_triangle(
-    left: Sequence[Sequence[int]], right: Sequence[Sequence[int]]
-) -> list[list[int]]:
+def _lower_triangle(left: Integers, right: Integers) -> list[list[int]]:
     """Σa·(b·2^w + c) = (Σab)·2^w + Σac: one long product does the work of many (Kronecker)."""
-    bits = PACK_BITS
-    if len(left) >= PACK_FROM:
-        bits = _bits(left) * 2 if left == right else _bits(left) + _bits(right)
-    if bits >= PACK_BITS:
-        return [[sum(map(mul, a, b)) for b in right[: i + 1]] for i, a in enumerate(left)]
-    width = bits + len(left[0]).bit_length() + 1
+    width = _width(left, right) if len(left) >= PACK_FROM else PACK_BITS
+    if width >= PACK_BITS or (width < 64 and hasattr(math, "sumprod")):
+        return [[_dot(a, b) for b in right[: i + 1]] for i, a in enumerate(left)]
     lower: list[list[int]] = [[] for _ in left]
     for start in range(0, len(left), PACK_AT_ONCE):
         packed, count = right[start], 1
@@ -125,12 +122,25 @@ def _lower_triangle(
             if start < i < start + PACK_AT_ONCE:
                 packed = list(map(add, map(lshift, packed, repeat(width)), right[i]))
                 count += 1
-            lower[i] += reversed([*unpacked(sum(map(mul, left[i], packed)), width, count)])
+            lower[i] += reversed([*unpacked(_dot(left[i], packed), width, count)])
     return lower
 
 
-def _bits(columns: Sequence[Sequence[int]]) -> int:
-    return max(max(map(int.bit_length, column), default=0) for column in columns)
+def _width(left: Integers, right: Integers) -> int:
+    """Bits enough for any Σab with its sign: |Σab| ≤ ‖a‖‖b‖, and one more covers their rounding."""
+    try:
+        norm = max(starmap(math.hypot, left))
+        other = norm if left == right else max(starmap(math.hypot, right))
+        return int(norm * other).bit_length() + 2
+    except (OverflowError, ValueError):
+        return PACK_BITS
+
+
+def _plain_dot(a: Sequence[int], b: Sequence[int]) -> int:
+    return sum(map(mul, a, b))
+
+
+_dot = getattr(math, "sumprod", _plain_dot)  # from Python 3.12, and fastest within 64 bits
 
 
 def _is_float_or_int(kind: type) -> bool:

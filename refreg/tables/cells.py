@@ -26,13 +26,11 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]|\s(?=[0-9]))*+)(?P<exponent>[eE][-+]?[0-9]++)?"
     rf"(?P<scale>\s?%|[kKMB]|)(?:\s?{_CURRENCY})?(?P<close>\)?)"
 )
-# Thousands in threes, or India's lakhs and crores, then the decimal mark.
+_THREES = r"[1-9][0-9]{{0,2}}([{}'’\s])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
+_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 _DIGITS = {
-    mark: re.compile(
-        rf"(?:[1-9][0-9]{{0,2}}([{other}'’\s])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
-        rf"|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}(?!,)|[0-9]*)(?:[{mark}][0-9]{{{least},}})?"
-    )
-    for mark, other, least in [(".", ",", 0), (",", ".", 1)]
+    ".": re.compile(rf"(?:[0-9]*|{_THREES.format(',')}|{_LAKHS})(?:\.[0-9]*)?"),
+    ",": re.compile(rf"(?:[0-9]*|{_THREES.format('.')})(?:,[0-9]+)?"),
 }
 _DATE = re.compile(r"0[0-9]/[0-9]+|[0-9]+/0[0-9]|1?[0-9]/(19|20)[0-9]{2}|(19|20)[0-9]{2}/1?[0-9]")
 
@@ -50,18 +48,16 @@ def marks(cell: str) -> str:
     cell = cell.strip()
     parts = _DRESSED.fullmatch(cell)
     if not parts:
-        return (
-            ".,"[: 2 - ("." in cell)]
-            if NUMBER.fullmatch(cell) and not _DATE.fullmatch(cell)
-            else ""
-        )
+        ratio = NUMBER.fullmatch(cell) and not _DATE.fullmatch(cell)
+        return "" if not ratio else "." if "." in cell else ".,"
     signs = parts["before"] + parts["after"]
     if len(signs) > 1 or (signs == "(") != bool(parts["close"]):
         return ""
     found = "".join(mark for mark, form in _DIGITS.items() if form.fullmatch(parts["digits"]))
     if parts["exponent"] and (written := re.sub("[^.,]", "", cell)):
         return written if written in found else ""  # nobody groups the thousands of a mantissa
-    return "." if found == ".," and "," in cell and cell.lstrip("-+−(")[0] in "$£¥" else found
+    thousands = "," in cell and cell.lstrip("-+−(")[0] in "$£¥"  # as in $1,234
+    return "." if thousands and found == ".," else found
 
 
 def read_cell(cell: str, mark: Mark) -> Fraction | None:

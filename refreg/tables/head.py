@@ -13,6 +13,7 @@ from refreg.tables.records import Record, records
 from refreg.tables.units import is_unit_row
 
 HEAD_ROWS = 100
+MAX_COLUMNS = 10_000
 
 # Neither a column called #, nor a rank such as #1, nor a spreadsheet's #N/A or #DIV/0!.
 _COMMENT = re.compile(r"#(?![,;\t|0-9]|N/A|[A-Z/0]+[!?])|sep=.$|\s*$")
@@ -51,6 +52,14 @@ class Head:
     def is_named(self) -> bool:
         return self.header is not None and self._fits(self.header.cells)
 
+    @property
+    def starts_parted(self) -> bool:
+        """Whether a row of numbers comes apart as the first row does, whatever the others do."""
+        count = len(self.rows[0].cells) if self.rows else 0
+        return count > 1 and any(
+            len(cells) == count and all(map(marks, cells)) for _, cells in self.rows
+        )
+
     def merit(self) -> tuple[float, ...]:
         """How well the delimiter explains the text. Commas and spaces also occur inside cells."""
         table, rare = self.is_parted and bool(self.body), self.delimiter not in ", "
@@ -88,7 +97,7 @@ class Head:
         with suppress(Error):  # the pass over the data will report it
             every = records("\n".join([*lines, ""]), self.delimiter, "", first_line)
             for line, cells in islice(every, HEAD_ROWS):
-                rows.append(Record(line, [cell.strip() for cell in cells]))
+                rows.append(Record(line, [cell.strip() for cell in cells[: MAX_COLUMNS + 1]]))
         return rows
 
     def _is_data(self, cells: Sequence[str]) -> bool:

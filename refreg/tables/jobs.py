@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import combinations_with_replacement, compress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from refreg.errors import Error, quoted
@@ -11,14 +11,17 @@ from refreg.exact.sums import Column
 from refreg.moments import Moments
 from refreg.rows import Summarize
 from refreg.tables.cells import Mark, marks, read_cell
-from refreg.tables.columns import TO_ONES, Cells, by_shape, from_values
+from refreg.tables.columns import Cells, fixed_point, read_column
 from refreg.tables.records import Piece, Record
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
+Pairs = dict[tuple[int, int], Moments]
+
 IN_FLIGHT = 32  # pieces handed out and not yet collected, which bounds the memory of a pass
+_ZEROS_AND_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 
 
 class Reading(NamedTuple):
@@ -41,7 +44,8 @@ class Reading(NamedTuple):
 
     def cells(self, piece: Piece) -> list[Cells]:
         try:
-            return list(map(_read_column, piece.columns(), self.marks))
+            quick = fixed_point(piece, self.marks)
+            return quick or list(map(read_column, piece.columns(), self.marks))
         except Error:
             for record in piece.records():
                 self.values(piece, record)
@@ -53,24 +57,20 @@ class Reading(NamedTuple):
         columns = _where_present(cells)
         return columns, len(cells[0].column.integers) - len(columns[0].integers)
 
-    def total(self, summarize: Summarize, piece: Piece) -> tuple[Moments, int]:
+    def total(self, piece: Piece, summarize: Summarize) -> tuple[Moments, int]:
         columns, dropped = self.complete(piece)
         return summarize(columns), dropped
 
-    def pairs(self, piece: Piece) -> tuple[dict[tuple[int, int], Moments], int]:
+    def pairs(self, piece: Piece) -> tuple[Pairs, int]:
         """For i ≤ j, the moments over the rows that have both columns."""
         cells = self.cells(piece)
         every = Moments.of(self.names, [column for column, _ in cells])
         gaps = [[k for k, there in enumerate(present or ()) if not there] for _, present in cells]
         pairs = {}
-        for j in range(len(cells)):
-            for i in range(j + 1):
-                pair = every.select([i, j])
-                if lost := {*gaps[i], *gaps[j]}:
-                    both = (cells[i].column, cells[j].column)
-                    part = [Column([c.integers[k] for k in lost], c.denominator) for c in both]
-                    pair = _without(pair, Moments.of(pair.names, part))
-                pairs[i, j] = pair
+        for i, j in combinations_with_replacement(range(len(cells)), 2):
+            pairs[i, j] = every.select([i, j])
+            if lost := {*gaps[i], *gaps[j]}:
+                pairs[i, j] = _without(pairs[i, j], [cells[i].column, cells[j].column], lost)
         return pairs, len(set().union(*gaps))
 
 
@@ -79,17 +79,15 @@ def survey(piece: Piece) -> list[list[str]]:
     return [evidence(cells) for cells in piece.columns()]
 
 
-def evidence(cells: Iterable[str]) -> list[str]:
+def evidence(cells: Sequence[str]) -> list[str]:
     """The decimal marks that the numbers among the cells allow, in order of first appearance.
 
     >>> evidence(["none", "1,234", "7", "0,5"])
     ['.,', ',']
     """
-    cells = list(cells)
-    keep_zero = TO_ONES[:48] + b"0" + TO_ONES[49:]
+    # Beyond zero or not, a digit matters only in telling 1/2020 from a ratio: one sample will do.
     text = "\0".join(cells).encode()
-    table = keep_zero if b"/" in text or b"," in text or b"." in text else TO_ONES
-    shapes = text.translate(table).split(b"\0")
+    shapes = (text if b"/" in text else text.translate(_ZEROS_AND_ONES)).split(b"\0")
     samples = dict(zip(shapes, cells, strict=False)).values()
     return list(dict.fromkeys(filter(None, map(marks, samples))))
 
@@ -101,6 +99,8 @@ def in_order(
     if executor is None:
         yield from map(job, pieces)
         return
+    from concurrent.futures import BrokenExecutor
+
     waiting: deque[Future[T]] = deque()
     try:
         for piece in pieces:
@@ -109,13 +109,11 @@ def in_order(
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+    except BrokenExecutor:
+        raise Error("a worker process ended before its work was done") from None
     finally:
         for future in waiting:
             future.cancel()
-
-
-def _read_column(cells: Sequence[str], mark: Mark) -> Cells:
-    return by_shape(cells, mark) or from_values([read_cell(cell, mark) for cell in cells])
 
 
 def _where_present(cells: Sequence[Cells]) -> list[Column]:
@@ -126,6 +124,9 @@ def _where_present(cells: Sequence[Cells]) -> list[Column]:
     return [Column(list(compress(c.integers, keep)), c.denominator) for c, _ in cells]
 
 
-def _without(whole: Moments, part: Moments) -> Moments:
+def _without(whole: Moments, columns: Sequence[Column], rows: set[int]) -> Moments:
+    """Missing cells are few, so taking their rows away is quicker than adding up the others."""
+    lost = [Column([integers[k] for k in rows], denominator) for integers, denominator in columns]
+    part = Moments.of(whole.names, lost)
     negated = [[-product for product in row] for row in part.products]
     return whole + Moments(part.names, -part.n, -part.weight, [-s for s in part.sums], negated)

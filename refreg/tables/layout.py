@@ -9,13 +9,12 @@ from typing import NamedTuple
 from refreg.errors import Error, quoted
 from refreg.moments import predictor_names
 from refreg.tables.cells import Mark, is_missing, marks
-from refreg.tables.head import Head, filled, is_rule
+from refreg.tables.head import MAX_COLUMNS, Head, filled, is_rule
 from refreg.tables.records import Record
 from refreg.tables.units import is_unit_row
 
 DELIMITERS = "\t;|, "
 ONE_COLUMN = "\x1f"  # a delimiter that no text holds
-MAX_COLUMNS = 10_000
 
 
 class Hints(NamedTuple):
@@ -61,16 +60,18 @@ def _best_head(text: str, hints: Hints) -> Head:
     whole = Head(text, hints.skip + 1, ONE_COLUMN)
     heads = [Head(text, hints.skip + 1, each) for each in DELIMITERS if each in text]
     best = max(heads, key=Head.merit, default=whole)
-    if not (best.is_parted and best.body):
-        return best if best.is_parted and not whole.body else whole
-    return whole if _is_one_column(best, whole, hints) else best
+    if best.is_parted and (best.body or not whole.body):
+        return whole if best.body and _is_one_column(best, whole, hints) else best
+    return next((head for head in heads if head.starts_parted and not hints.decimal), whole)
 
 
 def _is_one_column(parted: Head, whole: Head, hints: Hints) -> bool:
     """Lines such as 12 %, 1,5 and 1 234 come apart, yet may each be a single number."""
-    if parted.is_named or len(whole.body) < len(parted.body):
+    if not all(marks(parted.delimiter.join(cells)) for cells in parted.body) or not whole.body:
         return False
-    if parted.words or (hints.decimal == "," == parted.delimiter):
+    if parted.words or parted.is_named:
+        return bool(parted.words)
+    if hints.decimal == "," == parted.delimiter:
         return True
     if not whole.header or whole.header not in whole.rows:
         return False

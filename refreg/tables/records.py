@@ -2,7 +2,10 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import repeat
+from operator import add, itemgetter
+from typing import Any, NamedTuple
 
 from refreg.errors import Error, counted
 from refreg.tables.source import MAX_LINE
@@ -14,9 +17,14 @@ class Record(NamedTuple):
 
 
 class OpenQuote(Error):
-    """The text ends inside a quoted cell."""
+    """The text ends inside a quoted cell, of the record that starts on this line."""
 
-    line = 0  # on which its record starts
+    def __init__(self, source: str, line: int) -> None:
+        super().__init__(source, line)
+        self.line = line
+
+    def __str__(self) -> str:
+        return "{}, line {}: a quote is never closed".format(*self.args)
 
 
 class Piece(NamedTuple):
@@ -43,8 +51,9 @@ class Piece(NamedTuple):
         """The cells of the wanted columns, perhaps with their padding."""
         if cells := _regular_cells(self.text, self.delimiter, self.width):
             return [cells[position :: self.width + 1] for position in self.positions]
-        rows = [cells for _, cells in self.records()]
-        return [[row[position] for row in rows] for position in self.positions]
+        rows = _regular_rows(self.text, self.delimiter, self.width)
+        rows = rows or [cells for _, cells in self.records()]
+        return [list(map(itemgetter(position), rows)) for position in self.positions]
 
 
 def records(text: str, delimiter: str, source: str, line: int = 1) -> Iterator[Record]:
@@ -53,17 +62,11 @@ def records(text: str, delimiter: str, source: str, line: int = 1) -> Iterator[R
     >>> list(records('a, "b\\nc"\\n,\\n1,2\\n', ",", "notes"))
     [Record(line=1, cells=['a', 'b\\nc']), Record(line=4, cells=['1', '2'])]
     """
-    lines = text.split("\n")  # the last is empty, and only a quote left open can swallow it
-    if delimiter == " ":
-        lines = [one.replace("\t", " ").strip() for one in lines]
-    reader = csv.reader((one + "\n" for one in lines), delimiter=delimiter, skipinitialspace=True)
-    start = line
+    reader, start, last = _reader(text, delimiter), line, text.count("\n") + 1
     try:
         for cells in reader:
-            if cells and reader.line_num == len(lines):
-                error = OpenQuote(f"{source}, line {start}: a quote is never closed")
-                error.line = start
-                raise error
+            if cells and reader.line_num == last:  # an empty line, swallowed
+                raise OpenQuote(source, start)
             if any(map(str.strip, cells)):
                 yield Record(start, cells)
             start = line + reader.line_num
@@ -81,20 +84,29 @@ def whole_records(
     text = ""
     for block in blocks:
         text += block
-        if cut := _last_boundary(text, delimiter, source, line):
+        if cut := _sure_boundary(text, delimiter) or _last_boundary(text, delimiter, source, line):
             yield text[:cut], line
             text, line = text[cut:], line + text.count("\n", 0, cut)
         if len(text) > MAX_LINE:
             raise Error(f"{source}, line {line} starts a row of over {MAX_LINE:,} characters")
     if text:
+        list(records(text, delimiter, source, line))  # which raises if a quote is left open
         yield text, line
 
 
+def _sure_boundary(text: str, delimiter: str) -> int:
+    """The end of one of the last lines, if a glance shows that no quoted cell is open there."""
+    end = len(text)
+    for _ in range(4):
+        # A last quote that can neither open a cell nor be doubled closes one, or is plain text.
+        last = text.rfind('"', 0, end)
+        if last < 0 or text[max(last - 1, 0)].strip() not in ("", '"', delimiter):
+            return end
+        end = text.rfind("\n", 0, last) + 1
+    return 0
+
+
 def _last_boundary(text: str, delimiter: str, source: str, line: int) -> int:
-    # A last quote that can neither open a cell nor be doubled closes one, or is plain text.
-    last = text.rfind('"')
-    if last < 0 or text[max(last - 1, 0)].strip() not in ("", '"', delimiter):
-        return len(text)
     try:
         for _ in records(text, delimiter, source, line):
             pass
@@ -103,13 +115,31 @@ def _last_boundary(text: str, delimiter: str, source: str, line: int) -> int:
     return len(text)
 
 
+def _reader(text: str, delimiter: str) -> Any:
+    lines = text.split("\n")
+    if delimiter == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    return csv.reader(map(add, lines, repeat("\n")), delimiter=delimiter, skipinitialspace=True)
+
+
+def _regular_rows(text: str, delimiter: str, width: int) -> list[list[str]] | None:
+    """The records, if all are as wide and none is empty but for its delimiters."""
+    with suppress(csv.Error):
+        rows = list(filter(None, _reader(text, delimiter)))
+        if set(map(len, rows)) == {width} and all(map(str.strip, map(itemgetter(0), rows))):
+            return rows
+    return None
+
+
 def _regular_cells(text: str, delimiter: str, width: int) -> list[str] | None:
     """Every cell in one list, with a \\0 after each row, if all rows are as wide and none empty."""
     if '"' in text:
         return None
     lines = text.count("\n")
     if delimiter == " ":
-        cells = text.replace("\n", " \0 ").split() if text.isascii() else []
+        cells = text.replace("\n", " \0 ").split()
+        if not text.replace("\t", "").replace("\n", "").isprintable():
+            return None  # split() knows more kinds of space than the plain path does
     else:
         cells = text.replace("\n", f"{delimiter}\0{delimiter}").split(delimiter)
         cells.pop()

@@ -1,11 +1,12 @@
 """A file's text, as often as it is wanted and the same each time."""
 
+import io
 import os
 import sys
 import weakref
 import zlib
 from collections.abc import Generator, Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from refreg.errors import Error, quoted
 
@@ -26,9 +27,12 @@ class Source:
         self._encoding = encoding or "UTF-8"
         self._checksums: dict[int, int] = {}
         try:
-            self._path = self._lasting(path)
-            with open(self._path, "rb") as file:
-                start, self.size = file.read(8), file.seek(0, os.SEEK_END)
+            self._origin = _lasting(path, self)
+            with self._open() as file:
+                start = file.read(8)
+            self.size = os.stat(
+                self._origin if isinstance(self._origin, str) else self._origin.fileno()
+            ).st_size
         except (OSError, ValueError) as error:
             raise self._unreadable(error) from None
         for signatures, kind in NOT_TEXT.items():
@@ -56,7 +60,7 @@ class Source:
 
     def _decoded(self) -> Iterator[str]:
         try:
-            with open(self._path, encoding=self._encoding) as file:
+            with io.TextIOWrapper(self._open(), self._encoding) as file:
                 while block := file.read(BLOCK):
                     block += file.readline(MAX_LINE + 1)
                     if len(block) - block.rfind("\n", 0, -1) - 2 > MAX_LINE - (block[-1] != "\n"):
@@ -64,31 +68,16 @@ class Source:
                     yield block
         except UnicodeError:
             raise self._not_text() from None
-        except LookupError:
+        except (LookupError, TypeError):
             raise Error(f"unknown encoding {quoted(self._encoding)}") from None
         except OSError as error:
             raise self._unreadable(error) from None
         yield ""  # so that a file that has grown or shrunk differs too
 
-    def _lasting(self, path: str | os.PathLike[str]) -> str:
-        if path == "-":
-            return self._copy(sys.stdin.buffer)
-        if os.path.isfile(path):
-            return os.path.realpath(path) if os.path.exists(os.path.realpath(path)) else str(path)
-        with open(path, "rb") as stream:
-            return self._copy(stream)
-
-    def _copy(self, stream: BinaryIO) -> str:
-        import tempfile
-
-        descriptor, path = tempfile.mkstemp(prefix="refreg-")
-        weakref.finalize(self, _remove, path, os.getpid())
-        with open(descriptor, "wb") as copy:
-            while block := stream.read(MAX_LINE + 1):
-                if len(block) > MAX_LINE and b"\n" not in block and b"\r" not in block:
-                    raise ValueError(f"a line is over {MAX_LINE:,} bytes long")  # and may never end
-                copy.write(block)
-        return path
+    def _open(self) -> BinaryIO:
+        if isinstance(self._origin, str):
+            return open(self._origin, "rb")
+        return io.BufferedReader(_Cursor(self._origin))
 
     def _unreadable(self, error: Exception) -> Error:
         return Error(f"cannot read {self.name}: {getattr(error, 'strerror', error)}")
@@ -100,6 +89,43 @@ class Source:
         )
 
 
-def _remove(path: str, owner: int) -> None:
-    if os.getpid() == owner and os.path.exists(path):  # a forked process must leave it
-        os.remove(path)
+class _Cursor(io.RawIOBase):
+    """A place of its own in an open file, so that two passes can overlap."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._place = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._place)
+        data = self._file.read(len(buffer))
+        buffer[: len(data)], self._place = data, self._place + len(data)
+        return len(data)
+
+
+def _lasting(path: str | os.PathLike[str], owner: Source) -> str | BinaryIO:
+    """The full path of an ordinary file, or else a copy of what it holds."""
+    if path == "-":
+        if not hasattr(sys.stdin, "buffer"):
+            raise ValueError("it is closed")
+        return _copy(sys.stdin.buffer, owner)
+    if os.path.isfile(full := os.path.realpath(path)):
+        return full
+    with open(path, "rb") as stream:
+        return _copy(stream, owner)
+
+
+def _copy(stream: BinaryIO, owner: Source) -> BinaryIO:
+    """A file with no name, so that nothing is left behind however the process ends."""
+    from tempfile import TemporaryFile
+
+    copy = TemporaryFile()  # noqa: SIM115
+    weakref.finalize(owner, copy.close)
+    while block := stream.read(4 * MAX_LINE + 1):
+        if len(block) > 4 * MAX_LINE and b"\n" not in block and b"\r" not in block:
+            raise ValueError(f"it has a line of over {MAX_LINE:,} characters")  # and may never end
+        copy.write(block)
+    copy.flush()
+    return copy

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from refreg.errors import Error
-from refreg.exact.sums import Column
-from refreg.moments import Moments
 from refreg.points import match_name
-from refreg.rows import Rows, Summarize
+from refreg.rows import Rows
 from refreg.tables.cells import Mark, marks
 from refreg.tables.jobs import Reading, evidence, in_order, survey
 from refreg.tables.opening import File
+from refreg.tables.passes import TableRows
 from refreg.tables.records import Piece, whole_records
 
 if TYPE_CHECKING:
@@ -43,6 +42,9 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {', '.join(self.names)}>"
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"executor": None, "progress": None}  # they belong to this process
 
     def find(self, name: object) -> str:
         """The column of this name, else of this name in any letter case, else at this position."""
@@ -81,17 +83,17 @@ class Table:
 
     def guessed(self, names: Sequence[str]) -> Reading:
         """The decimal marks known so far. A cell that a guess could misread raises an error."""
-        known = [self._marks.get(name) or _first_mark(self._shown[name]) for name in names]
+        known = [self._marks.get(name) or self._first_mark(self._shown[name]) for name in names]
         return Reading(names, [mark or self._usual_mark for mark in known])
 
     def settled(self, names: Sequence[str]) -> Reading:
         """The decimal marks, after looking as far down each column as it takes."""
         unknown = [
-            name for name, mark in zip(*self.guessed(names), strict=True) if mark not in ".,"
+            name for name, mark in zip(*self.guessed(names), strict=True) if mark not in (".", ",")
         ]
         for results in self.map(survey, unknown) if unknown else ():
             for name, result in zip(unknown, results, strict=True):
-                if mark := _first_mark(result):
+                if mark := self._first_mark(result):
                     self._marks.setdefault(name, mark)
             if self._marks.keys() >= set(unknown):
                 break
@@ -130,66 +132,20 @@ class Table:
     @cached_property
     def _usual_mark(self) -> Mark:
         """1.234 is what it seems, unless the file has the look of a land of decimal commas."""
-        others = {_first_mark(shown) for shown in self._shown.values()}
+        shown = {mark for found in self._shown.values() for mark in found}
         semicolons = any(file.layout.delimiter == ";" for file in self._files)
-        return "doubted" if "," in others or (semicolons and "." not in others) else "assumed"
+        return "doubted" if "," in shown or (semicolons and "." not in shown) else "assumed"
+
+    def _first_mark(self, found: Sequence[str]) -> Mark | None:
+        """One file's decimal comma says nothing of 1.234 in a file that was saved another way."""
+        first = next((mark for mark in found if len(mark) == 1), None)
+        alike = first == "," and len({file.layout.delimiter for file in self._files}) == 1
+        return "." if first == "." else "," if alike else None
 
     def _is_date(self, name: str) -> bool:
         """20240131 and a spreadsheet's 45322 are numbers too, so the column's name must agree."""
         numbers = list(filter(marks, self._sample[name]))
         return bool(numbers and DATE_NAME.search(name)) and all(map(DATE_NUMBER.fullmatch, numbers))
-
-
-class TableRows(Rows):
-    def __init__(self, table: Table, names: Sequence[str]) -> None:
-        if not names:
-            raise Error("there are no data: no column holds numbers")
-        self.names, self._table = tuple(names), table
-        self._proved: Reading | None = None  # one that a whole pass has borne out
-
-    def chunks(self) -> Iterator[Sequence[Column]]:
-        reading, dropped = self._proved or self._table.settled(self.names), 0
-        # Columns cost more to send between processes than to read here.
-        for columns, count in map(reading.complete, self._table.pieces(self.names)):
-            dropped += count
-            if columns[0].integers:
-                yield columns
-        self._proved, self.dropped = reading, dropped
-
-    def total(self, summarize: Summarize) -> Moments:
-        start = summarize([Column([])] * len(self.names))
-        return self._added(
-            lambda reading: partial(reading.total, summarize), start, Moments.__add__
-        )
-
-    def pairs(self) -> dict[tuple[int, int], Moments]:
-        start, _ = self._table.guessed(self.names).pairs(
-            Piece("", 1, "", ",", 1, [0] * len(self.names))
-        )
-        return self._added(
-            lambda reading: reading.pairs, start, lambda a, b: {k: a[k] + b[k] for k in a}
-        )
-
-    def _added(
-        self,
-        job: Callable[[Reading], Callable[[Piece], tuple[T, int]]],
-        start: T,
-        add: Callable[[T, T], T],
-    ) -> T:
-        def attempt(reading: Reading) -> T:
-            total, dropped = start, 0
-            for part, count in self._table.map(job(reading), self.names):
-                total, dropped = add(total, part), dropped + count
-            self._proved, self.dropped = reading, dropped
-            return total
-
-        guess = self._table.guessed(self.names)
-        try:
-            return attempt(guess)
-        except Error:
-            if (settled := self._table.settled(self.names)) == guess:
-                raise
-        return attempt(settled)
 
 
 def find_column(name: object, names: Sequence[str]) -> str:
@@ -210,7 +166,3 @@ def _refuse_total_row(text: str, line: int, source: str) -> None:
     if (label := TOTAL.match(last)) and label[1] not in above:
         line += above.count("\n") + bool(above)
         raise Error(f"{source}, line {line} is a row of totals, not of data: remove it")
-
-
-def _first_mark(found: Sequence[str]) -> Mark | None:
-    return next(("." if mark == "." else "," for mark in found if len(mark) == 1), None)

@@ -1,0 +1,118 @@
+"""The two tuned doors, each against a few lines of plain Fraction."""
+
+import random
+from decimal import Decimal
+from fractions import Fraction as F
+
+import pytest
+
+import refreg
+from refreg.exact.lifting import PRIME, Lifting
+from refreg.exact.linear import Symmetric
+from refreg.exact.sums import Column, cross_products, to_column
+
+DRAWS = {
+    "integers": lambda draw: draw.randint(-999, 999),
+    "extremes": lambda draw: draw.choice([-(2**40), 2**40]),
+    "floats": lambda draw: draw.gauss(0, 1),
+    "zeros": lambda draw: draw.choice([0.0, -0.0, 0.1]),
+    "any size": lambda draw: draw.choice([5e-324, 1e-300, -1.7e308, 3.5]),
+    "long": lambda draw: draw.getrandbits(1100),
+    "mixed": lambda draw: draw.choice([3, 0.1, True, F(1, 3), Decimal("0.7"), "1e-3"]),
+    "ints and floats": lambda draw: draw.choice([2**70 + 1, 0.1]),
+}
+
+
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b, strict=True))
+
+
+def plain_solve(matrix, target):
+    """Gauss-Jordan, passing over each column that depends on earlier ones."""
+    rows = [[*map(F, row), F(value)] for row, value in zip(matrix, target, strict=True)]
+    for k in range(len(rows)):
+        if rows[k][k]:
+            pivot = [entry / rows[k][k] for entry in rows[k]]
+            rows = [[a - row[k] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
+            rows[k] = pivot
+    return [row[-1] for row in rows]
+
+
+@pytest.mark.parametrize("kind", DRAWS)
+@pytest.mark.parametrize(("width", "length"), [(1, 9), (5, 0), (5, 16), (17, 1), (34, 3)])
+def test_sums(kind, width, length):
+    draw = random.Random(width)
+    values = [[DRAWS[kind](draw) for _ in range(length)] for _ in range(width)]
+    exact, columns = [list(map(F, column)) for column in values], list(map(to_column, values))
+    assert [column.fractions() for column in columns] == exact
+    assert cross_products(columns, columns) == [[dot(a, b) for b in exact] for a in exact]
+    weights = Column([draw.randint(0, 2**30) for _ in range(length)], 7)
+    scaled = [[v * w for v, w in zip(a, weights.fractions(), strict=True)] for a in exact]
+    found = cross_products([column.times(weights) for column in columns], columns)
+    assert found == [[dot(a, b) for b in exact] for a in scaled]
+
+
+def test_packed_sums_at_their_bound():
+    for value in [2**k + step for k in (0, 20, 31, 52, 53, 60, 150) for step in (-1, 0, 1)]:
+        signs = [1, -1, -1, 1, 1, -1]
+        columns = [Column([sign * value] * 4) for sign in signs]
+        expected = [[4 * a * b * value**2 for b in signs] for a in signs]
+        assert cross_products(columns, columns) == expected
+
+
+def test_floats_as_typed():
+    assert to_column([0.1, 3, 1e-300], "decimal").fractions() == [F(1, 10), 3, F(1, 10**300)]
+
+
+@pytest.mark.parametrize("floats", ["binary", "decimal"])
+@pytest.mark.parametrize("bad", [float("nan"), float("inf"), None])
+def test_a_bad_value_has_its_position(bad, floats):
+    for values in ([1.0, 2.0, bad], [1, 2.0, bad]):
+        with pytest.raises(refreg.Error, match=r"x\[2\]"):
+            to_column(values, floats)
+
+
+def test_numpy_scalars_lose_their_width():
+    numpy = pytest.importorskip("numpy")
+    for values in ([numpy.int64(2**62), 0.5], [numpy.float32(2**62), numpy.float64(0.5)]):
+        assert to_column(values).power(2).fractions() == [2**124, F(1, 4)]
+
+
+@pytest.mark.parametrize("size", [1, 3, 7, 16, 19])
+@pytest.mark.parametrize("twist", ["none", "aliased", "perfect", "zero", "scales"])
+def test_solving(size, twist):
+    draw = random.Random(size)
+    x = [[F(draw.randint(-99, 99), 10) for _ in range(size + 3)] for _ in range(size + 1)]
+    if twist == "aliased":
+        x[size // 2] = [3 * value for value in x[0]]
+    if twist == "scales":
+        x = [[value / draw.choice([1, 3, 2**20]) for value in column] for column in x]
+    y = {"perfect": x[0], "zero": [0] * (size + 3)}.get(twist, x.pop())
+    matrix, target = [[dot(a, b) for b in x] for a in x], [dot(a, y) for a in x]
+    system = Symmetric(matrix)
+    assert system.solve(target) == plain_solve(matrix, target)
+    assert len(system.independent) == size - (twist == "aliased" and size > 1)
+    last = plain_solve(matrix, [i == size - 1 for i in range(size)])
+    assert system.inverse[-1] == last
+    assert system.inverse_diagonal == [row[i] for i, row in enumerate(system.inverse)]
+
+
+def test_lifting_is_right_or_gives_up():
+    draw, solved = random.Random(1), 0
+    for _ in range(400):
+        size, top = draw.randint(1, 4), 2 ** draw.choice([1, 4, 70])
+        x = [[draw.randint(-top, top) for _ in range(size + 1)] for _ in range(size)]
+        matrix = [[dot(a, b) for b in x] for a in x]
+        if draw.random() < 0.2:
+            matrix[0][0] = 1  # no longer semidefinite, so the bounds do not hold
+        target = [draw.randint(-top, top) for _ in range(size)]
+        if (lifting := Lifting.of(matrix)) and (solution := lifting.solve(target)):
+            assert [dot(row, solution.fractions()) for row in matrix] == target
+            solved += 1
+    assert solved > 300
+
+
+def test_a_matrix_that_the_prime_divides_is_still_solved():
+    matrix = [[PRIME * (i == j) for j in range(16)] for i in range(16)]
+    assert Symmetric(matrix).solve([1] * 16) == [F(1, PRIME)] * 16
+    assert not Symmetric([[-(i == j) for j in range(16)] for i in range(16)]).definite
