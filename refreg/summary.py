@@ -88,10 +88,12 @@ class _Chosen(Rows):
 def z_scores(x: Column, ddof: int = 0) -> list[Number]:
     """(x − x̄) / s for each x."""
     moments = Moments.of(["x"], [x])
-    xbar, variance = defined(moments.mean(0)), defined(moments.variance(0, ddof))
-    if not variance:
+    if not defined(moments.variance(0, ddof)):
         raise Error("x is constant, so it cannot be standardized")
-    return [signed_root((value - xbar) * abs(value - xbar) / variance) for value in x.fractions()]
+    n, total = moments.n, sum(x.integers)
+    gaps = [n * integer - total for integer in x.integers]  # x − x̄, in a unit that cancels
+    squares = dot(gaps, gaps)
+    return [signed_root(Fraction(gap * abs(gap) * (n - ddof), squares)) for gap in gaps]
 
 
 def window_sums(x: Column, window: int) -> Column:

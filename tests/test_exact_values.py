@@ -162,6 +162,11 @@ def test_a_real_beyond_floats():
     assert low < 10**400 < high and Fraction(high) - Fraction(low) <= 10**350
 
 
+def test_a_real_beyond_decimals_never_passes_for_zero():
+    with pytest.raises(Unresolved):
+        Real(lambda digits: Interval.around(Fraction(1, 10), digits) ** 10**19).rounded(4)
+
+
 def test_undefined_gives_its_reason():
     value = Undefined("x is constant")
     assert (str(value), f"{value:.3f}") == ("undefined: x is constant", "undefined")

@@ -18,7 +18,7 @@ NUMBER = r"[0-9][0-9.]*(?:e-?[0-9]+)?"
 
 
 def equations(text):
-    """The indented lines that hold a relation, unfolded, and parted where they stand side by side."""
+    """The indented lines with a relation: unfolded, and parted where they stand side by side."""
     text = re.sub(r"\n +(?=[=≈+−] )", " ", text)
     for line in re.findall(r"^  .* [=≈] .*", text, re.M):
         if not re.search("[⎡⎢⎣]", line):

@@ -31,9 +31,16 @@ def exact(run, command):
 def test_fit_as_json(run):
     found = exact(run, "fit homes.csv -x size --predict 5 --predict -1")
     expected = {
-        "n": 5, "dropped": 1, "rank": 2, "response": "price", "predictors": ["size"],
-        "sse": "539/30", "r_squared": "3721/4260", "adjusted_r_squared": "2656/3195",
-        "f_statistic": "11163/539", "predictions": ["10", "-11/5"],
+        "n": 5,
+        "dropped": 1,
+        "rank": 2,
+        "response": "price",
+        "predictors": ["size"],
+        "sse": "539/30",
+        "r_squared": "3721/4260",
+        "adjusted_r_squared": "2656/3195",
+        "f_statistic": "11163/539",
+        "predictions": ["10", "-11/5"],
         "coefficients": {"intercept": "-1/6", "size": "61/30"},
     }
     assert {key: found[key] for key in expected} == expected
@@ -80,7 +87,10 @@ def test_the_report_names_its_columns_and_dropped_rows(run):
 def test_stats_drops_by_column_and_by_pair(run):
     found = exact(run, "stats homes.csv")
     assert found["columns"]["price"] == {
-        "n": 5, "mean": "10", "variance": "71/2", "population_variance": "142/5",
+        "n": 5,
+        "mean": "10",
+        "variance": "71/2",
+        "population_variance": "142/5",
         "stdev": pytest.approx(35.5**0.5),
     }
     assert (found["columns"]["size"]["n"], found["pair_n"]["age"]["price"]) == (6, 4)

@@ -129,7 +129,10 @@ class Real:
 
     def rounded(self, digits: int) -> Decimal:
         """The value to so many significant digits."""
-        return self._settled(lambda end: round_digits(end, digits), digits)
+        value = self._settled(lambda end: round_digits(end, digits), digits)
+        if not value:
+            self.enclosure(digits)  # a true 0 passes, and one below Decimal's range is Unresolved
+        return value
 
     def to_places(self, places: int) -> Decimal:
         """The value to so many places after the point."""
