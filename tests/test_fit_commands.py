@@ -67,7 +67,7 @@ def test_options(run):
 def test_undefined_values_carry_their_reason(run):
     assert "freedom" in exact(run, "fit -x 1,2 -y 3,5")["std_errors"]["x"]["undefined"]
     assert "No t, p or F: the fit is perfect" in run("fit -x 1,2,3 -y 3,5,7").out
-    assert "No correlation: y is constant" in run("stats -x 1,2 -y 3,3").out
+    assert "Undefined: y is constant" in run("stats -x 1,2 -y 3,3").out
 
 
 def test_the_houses(run, data):

@@ -24,7 +24,6 @@ from refreg.views.presenters.phrases import (
     model_title,
     narrow,
     percent,
-    reasons,
     shown,
 )
 
@@ -154,11 +153,20 @@ def _notes(fit: Fit) -> Iterator[Block]:
             f"Where a prediction has no interval, {UNDETERMINED.reason}."
             " Its ŷ would change with the order of the columns."
         )
+    yield from _missing(fit)
+
+
+def _missing(fit: Fit) -> list[Block]:
+    """What the report leaves out, and why."""
     term = next(term for term in fit.terms if term not in fit.aliased)
     values = {"standard errors": fit.std_errors[term], "t": fit.t_values[term]}
     values |= {"p": fit.p_values[term], "F": fit.f_statistic}
     values |= {name: value for name, value, _ in _measures(fit)}
-    yield from reasons({name: [value] for name, value in values.items()})
+    names: dict[str, list[str]] = {}
+    for name, value in values.items():
+        if isinstance(value, Undefined):
+            names.setdefault(value.reason, []).append(name)
+    return [Paragraph(f"No {listed(which, 'or')}: {why}.") for why, which in names.items()]
 
 
 def _sheet(fit: Fit) -> Table:

@@ -68,5 +68,5 @@ def _observed_against_fitted(fit: Fit, rows: Rows) -> Chart:
         Axis(["fitted value ", Y_HAT]),
         Axis(fit.response),
         layers,
-        "The closer the points lie to the diagonal, the more the predictors explain.",
+        "The closer the points lie to the line, the more the predictors explain.",
     )

@@ -1,6 +1,6 @@
 """What the reports on data have in common: their opening, their tables of rows, their models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -39,7 +39,7 @@ def over_rows(n: int, dropped: int) -> str:
 
 def model_title(model: LeastSquares) -> str:
     design = model.design
-    few = len(design.predictors) <= 3
+    few = len(design.predictors) == 1 or len(listed(design.predictors)) <= 32
     predictors = listed(design.predictors) if few else counted(len(design.predictors), "column")
     method = "Ridge regression" if model.ridge else "Least squares"
     weights = "" if design.weights in (None, "weights") else f" by {design.weights}"
@@ -99,10 +99,7 @@ def narrow(table: Table, cut: int, options: Options) -> list[Table]:
     return [each for each in tables if len(each.header) > 1]
 
 
-def reasons(values: Mapping[str, Iterable[object]]) -> list[Block]:
-    """A sentence for each reason that some of these named values are undefined."""
-    names: dict[str, list[str]] = {}
-    for name, group in values.items():
-        for reason in dict.fromkeys(v.reason for v in group if isinstance(v, Undefined)):
-            names.setdefault(reason, []).append(name)
-    return [Paragraph(f"No {listed(which, 'or')}: {why}.") for why, which in names.items()]
+def reasons(values: Iterable[object]) -> list[Block]:
+    """A sentence for each reason that some of these values are undefined."""
+    distinct = dict.fromkeys(value.reason for value in values if isinstance(value, Undefined))
+    return [Paragraph(f"Undefined: {reason}.") for reason in distinct]

@@ -60,15 +60,8 @@ def _square(
 
 
 def _reasons(summary: Summary) -> list[Block]:
-    pairs = list(combinations(summary.names, 2))
-    return reasons(
-        {
-            "mean": [column.mean for column in summary.columns.values()],
-            "variance": [column.variance for column in summary.columns.values()],
-            "covariance": [summary.covariance[a][b] for a, b in pairs],
-            "correlation": [summary.correlation[a][b] for a, b in pairs],
-        }
-    )
+    pairs = [summary.correlation[a][b] for a, b in combinations(summary.names, 2)]
+    return reasons([*(column.variance for column in summary.columns.values()), *pairs])
 
 
 def charts(summary: Summary) -> Iterator[Chart]:

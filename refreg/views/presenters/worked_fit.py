@@ -161,4 +161,4 @@ def _quality(fit: Fit) -> Iterator[Block]:
         lines.append(worked_system.share_line(fit, SYY))
     yield Heading("How well it fits")
     yield Working([[line] for line in lines])
-    yield from reasons({"R²": [fit.r_squared]})
+    yield from reasons([fit.r_squared])

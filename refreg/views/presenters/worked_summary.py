@@ -87,7 +87,7 @@ def _column(summary: Summary, name: str, options: Options) -> Iterator[Block]:
         numbers = SquareRoot(column.variance)
         lines += _line("stdev ÷ (n − 1)", SquareRoot(sxx / (N - 1)), numbers, column.stdev)
     yield Working([[line] for line in lines])
-    yield from reasons({"variance ÷ (n − 1)": [column.variance]})
+    yield from reasons([column.variance])
 
 
 def _pair(summary: Summary, x: str, y: str, options: Options) -> Iterator[Block]:
@@ -103,7 +103,7 @@ def _pair(summary: Summary, x: str, y: str, options: Options) -> Iterator[Block]
         lines = [scatter_line(m, i, j) for i, j in [(0, 0), (1, 1), (0, 1)]]
         lines += spread_line(m, 0, 1, 1) + _correlation_line(m)
         yield Working([[line] for line in lines])
-    yield from reasons({"covariance": [m.covariance(0, 1)], "correlation": [m.correlation(0, 1)]})
+    yield from reasons([m.correlation(0, 1)])
 
 
 def _correlation_line(m: Moments) -> list[Equation]:

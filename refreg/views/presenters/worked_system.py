@@ -187,4 +187,4 @@ def _quality(fit: Fit) -> Iterator[Block]:
         lines.append(share_line(fit, SST))
     yield Heading("How well it fits")
     yield Working([[line] for line in lines])
-    yield from reasons({"R²": [fit.r_squared]})
+    yield from reasons([fit.r_squared])
