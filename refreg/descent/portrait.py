@@ -1,22 +1,20 @@
 """A run as its pictures see it. These numbers only place ink: no figure is read from them."""
 
-import cmath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
 
+from refreg.descent.directions import Direction, extremes
 from refreg.descent.run import Trace
-from refreg.descent.terrain import Pair, Range, ellipse, level_lines, root, tangent
+from refreg.descent.terrain import Pair, Range, decimal, ellipse, level_lines, near, tangent
 from refreg.exact.linear import Matrix, Symmetric, Vector, apply, dot, transpose
 from refreg.exact.rounding import round_digits
-from refreg.exact.spectra import Spectrum
-from refreg.exact.values import Number, Undefined, enclose
+from refreg.exact.values import Undefined
 
-DIGITS = 40
-MAX_EXPONENT = 5000
 SAMPLES = 300
 GROWTH = 4  # how far a run may spread before the window is drawn back
 MOST_SCENES = 12
@@ -39,21 +37,6 @@ def sampled(last: int, count: int) -> list[int]:
     return sorted({*range(half), *(k for k in rounded if k < last), last})
 
 
-def near(value: Number | Fraction) -> Fraction:
-    """A short fraction close to the value. Past any picture's reach it stops growing."""
-    close = enclose(value, DIGITS).high
-    if abs(close.adjusted()) <= MAX_EXPONENT:
-        return Fraction(close)
-    return Fraction(0 if close.adjusted() < 0 else 10**MAX_EXPONENT * (1 if close > 0 else -1))
-
-
-class Direction(NamedTuple):
-    """A principal direction, in which descent moves as if there were no other."""
-
-    curvature: Fraction
-    left: Callable[[int], Fraction]  # the signed distance to the optimum, at any step
-
-
 class Scene(NamedTuple):
     """A window on the run, which serves up to a step."""
 
@@ -66,7 +49,7 @@ class Portrait:
 
     def __init__(self, run: Trace, also: Sequence[int] = ()) -> None:
         self.run = run
-        count = max(40, min(SAMPLES, 30_000 // run.problem.operations))
+        count = max(40, min(SAMPLES, 30_000 // (run.problem.operations + 1)))
         self.steps = sorted({*sampled(run.path.last, count), *also})
         self.projected = len(run.names) > 2
         self._units = [Fraction(1), *map(near, run.scaling.stdevs)] if run.scaling else None
@@ -74,8 +57,19 @@ class Portrait:
     @cached_property
     def points(self) -> Mapping[int, Sequence[Fraction]]:
         if self.projected:
-            return {k: [each.left(k) for each in self.directions] for k in self.steps}
-        return {k: list(map(near, self.run[k].moving.point.values())) for k in self.steps}
+            return {
+                k: [each.distance * each.left(k) for each in self.directions] for k in self.steps
+            }
+        return {k: list(map(near, values)) for k, values in self.values.items()}
+
+    @cached_property
+    def losses(self) -> Mapping[int, Decimal]:
+        return {k: decimal(self.run[k].loss) for k in self.steps}
+
+    @cached_property
+    def values(self) -> Mapping[int, Sequence[Decimal]]:
+        """The parameters, on the scale on which descent moves."""
+        return {k: list(map(decimal, self.run[k].moving.point.values())) for k in self.steps}
 
     @cached_property
     def goal(self) -> Sequence[Fraction] | None:
@@ -91,32 +85,14 @@ class Portrait:
 
     @cached_property
     def directions(self) -> list[Direction]:
-        """The flattest and the steepest that the run moves in, where those are two."""
+        """The flattest and the steepest that the run moves in; one, if they are the same."""
         quadratic = self.run.quadratic
-        if not quadratic or len(quadratic.stirred) < 2 or len(self.run.names) > MOST_TERMS:
-            return []
-        spectrum, best = quadratic.stirred_curvature, quadratic.stationary
-        if not spectrum.signs.definite or not best:
-            return []
-        offset = [w - goal for w, goal in zip(quadratic.start, best, strict=True)]
+        return extremes(quadratic) if quadratic and len(self.run.names) <= MOST_TERMS else []
 
-        def direction(of: Spectrum) -> Direction:
-            inside = _leading(of, quadratic.stirred.coordinates(offset))
-            v = apply(transpose(quadratic.stirred.basis), inside)
-            weights = apply(quadratic.curvature.m, v)
-            length = root(dot(v, weights)) * (1 if dot(weights, offset) > 0 else -1)
-            there, along = dot(weights, best), self.run.path.along
-            curvature = near(dot(v, apply(quadratic.hessian, v)) / length**2)
-            return Direction(curvature, lambda k: near((near(along(k, weights)) - there) / length))
-
-        return [direction(Spectrum(spectrum.m, spectrum.h)), direction(spectrum)]
-
-    @cached_property
-    def horizon(self) -> int:
-        """The last step, or the later one at which a converging run would be nearly there."""
-        first = self.run.distance_at(0)
-        needed = 0 if isinstance(first, Undefined) else self.run.steps_to(near(first) / 200)
-        return max(self.run.path.last, needed if isinstance(needed, int) else 0)
+    @property
+    def is_valley(self) -> bool:
+        curvatures = [each.curvature for each in self.directions]
+        return bool(curvatures) and curvatures[-1] > 25 * curvatures[0]
 
     # The window
 
@@ -133,7 +109,7 @@ class Portrait:
                 if len(scenes) == MOST_SCENES or max(a.size for a in wider) > 10**99 * max(room):
                     return scenes
                 room = _room([*seen, self.points[k]])
-            seen = transpose(wider)
+            seen = [*transpose(wider)]
         return [*scenes, Scene(self.steps[-1], self.window(seen))]
 
     @cached_property
@@ -193,7 +169,7 @@ class Portrait:
         return samples, inner.resized(inner.size * Fraction(11, 10) or Fraction(2))
 
     def on_curve(self, step: int) -> Pair:
-        return self.points[step][0], near(self.run[step].loss)
+        return self.points[step][0], near(self.losses[step])
 
     def tangent(self, step: int, across: Range, up: Range) -> list[Pair]:
         slope = self.run.problem.whole.gradient(self.points[step])[0]
@@ -219,46 +195,11 @@ class Portrait:
         if self.projected:
             flat, steep = self.directions
             return [[flat.curvature, 0], [0, steep.curvature]]
-        hessian, (s, t) = self.run.problem.whole.hessian(), self._units or (1, 1)
+        hessian, (s, t) = self.run.problem.whole.hessian(), self._units or [Fraction(1)] * 2
         if not hessian or not Symmetric(hessian).definite:
             return None
         (a, b), (_, d) = hessian
         return [[a / (s * s), b / (s * t)], [b / (s * t), d / (t * t)]]
-
-    # The rate
-
-    @cached_property
-    def curvatures(self) -> list[Fraction]:
-        """The flattest and the steepest that the run meets; one, if they are the same."""
-        quadratic = self.run.quadratic
-        if quadratic and len(quadratic.stirred) == 1 and quadratic.stirred_curvature.signs.definite:
-            return [near(quadratic.stirred_curvature.largest)]
-        return [direction.curvature for direction in self.directions]
-
-    @property
-    def is_valley(self) -> bool:
-        return bool(self.curvatures) and self.curvatures[-1] > 25 * self.curvatures[0]
-
-    def kept(self, rate: Fraction, curvature: Fraction) -> float:
-        """The share of the distance that a step keeps, in the long run.
-
-        With p = rate·λ, it is the larger root of z² − (1 + μ − p)·z + μ, or for Nesterov of
-        z² − (1 + μ)(1 − p)·z + μ(1 − p).
-        """
-        mu, p = float(self.run.momentum), float(min(rate * curvature, 10**100))
-        total, product = (
-            ((1 + mu) * (1 - p), mu * (1 - p)) if self.run.nesterov else (1 + mu - p, mu)
-        )
-        return max(abs(total + sign * cmath.sqrt(total**2 - 4 * product)) / 2 for sign in (1, -1))
-
-
-def _leading(spectrum: Spectrum, vector: Vector) -> Vector:
-    """The eigenvector of the largest λ, by inverse iteration from just above it."""
-    gap = spectrum.under(Fraction(spectrum.largest.enclosure(12)[1]) * (1 + Fraction(1, 10**12)))
-    for _ in range(4):
-        solved = gap.solve(apply(spectrum.m, vector))
-        vector = [near(entry / max(map(abs, solved))) for entry in solved]
-    return vector
 
 
 def _bounds(points: Sequence[Vector]) -> list[Range]:

@@ -3,16 +3,20 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple, Self
 
 from refreg.exact.linear import Matrix, Vector
-from refreg.exact.rounding import context, round_digits
+from refreg.exact.rounding import Exact, context, round_digits
+from refreg.exact.values import Number, Real
 
 Pair = tuple[Fraction, Fraction]
 Height = Callable[[Vector], Fraction]
 
+DIGITS = 40
+MAX_EXPONENT = 1000
 TANGENT = 0.2  # half its length, as a share of the window
 CIRCLE = [
     (Fraction(f"{math.cos(angle):.6f}"), Fraction(f"{math.sin(angle):.6f}"))
@@ -50,6 +54,18 @@ class Range(NamedTuple):
         return [self.at(Fraction(i, count)) for i in range(count + 1)]
 
 
+def decimal(value: Number | Exact) -> Decimal:
+    return round_digits(value.interval(64).high if isinstance(value, Real) else value, DIGITS)
+
+
+def near(value: Number | Exact) -> Fraction:
+    """A short fraction close to the value. Past any picture's reach it stops growing."""
+    close = decimal(value)
+    if abs(close.adjusted()) <= MAX_EXPONENT:
+        return Fraction(close)
+    return Fraction(0 if close.adjusted() < 0 else 10**MAX_EXPONENT * (1 if close > 0 else -1))
+
+
 def root(value: Fraction) -> Fraction:
     """A square root, to more digits than a picture can show."""
     return Fraction(round_digits(value, 30).sqrt(context(30)))
@@ -68,13 +84,13 @@ def ellipse(hessian: Matrix, centre: Vector, level: Fraction) -> list[Pair]:
     """
     (a, b), (_, d) = hessian
     wide, tall = root(level / a), root(level / (d - b * b / a))
-    lean = _short(b / a * tall)
+    lean = near(b / a * tall)
     return [(centre[0] + wide * c - lean * s, centre[1] + tall * s) for c, s in CIRCLE]
 
 
 def level_lines(height: Height, across: Range, up: Range, cells: int) -> Iterator[list[Pair]]:
     """Any function's contours, by marching squares: a short line for each cell that one crosses."""
-    xs, ys = ([_short(v - r.low) + r.low for v in r.spaced(cells)] for r in (across, up))
+    xs, ys = ([near(v - r.low) + r.low for v in r.spaced(cells)] for r in (across, up))
     grid = [[((x, y), height((x, y))) for y in ys] for x in xs]
     heights = sorted(h for column in grid for _, h in column)
     levels = sorted({heights[int(share * len(heights))] for share in SHARES_BELOW})
@@ -89,9 +105,5 @@ def level_lines(height: Height, across: Range, up: Range, cells: int) -> Iterato
 def _crossings(corners: Sequence[tuple[Pair, Fraction]], level: Fraction) -> Iterator[Pair]:
     for (p, a), (q, b) in pairwise(corners):
         if (a > level) != (b > level):
-            share = _short((level - a) / (b - a))
+            share = near((level - a) / (b - a))
             yield p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1])
-
-
-def _short(value: Fraction) -> Fraction:
-    return Fraction(round_digits(value, 30))

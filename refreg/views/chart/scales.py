@@ -105,7 +105,8 @@ class Scale(NamedTuple):
             yield self._placed([WIDE.scaleb(1, int(self.value(place))) for place in places])
 
     def _placed(self, values: list[Decimal]) -> list[Tick]:
-        logs = ((coordinate(value, log=True), number_label(value)) for value in values)
+        size = max((value.adjusted() for value in values), key=abs, default=0)
+        logs = ((coordinate(value, log=True), number_label(value, size)) for value in values)
         ticks = [(self.share(log), label) for log, label in logs if log is not None]
         return [tick for tick in ticks if 0 <= tick[0] <= 1]
 
@@ -157,7 +158,7 @@ def number_label(value: Decimal, size: int | None = None) -> str:
     if not value:
         return "0"
     digits, power = figures(value)
-    if -4 <= (power if size is None else size) < max(7, len(digits)):
+    if value == 1 or -4 <= (power if size is None else size) < max(7, len(digits)):
         text = f"{WIDE.normalize(value):,f}"
     else:
         text = f"{decimal_text(WIDE.scaleb(value, -power), len(digits))}e{power}"

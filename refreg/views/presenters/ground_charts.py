@@ -1,21 +1,17 @@
-"""Where a run goes: along its curve, across its contours, and among its data.
+"""Where a run goes: along its curve, or across its contours.
 
 Each picture is drawn for one step of one run, or with no step for all the runs whole.
 """
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from refreg.descent.portrait import Portrait, near
-from refreg.descent.problems import DataProblem
+from refreg.descent.portrait import Portrait
 from refreg.descent.terrain import Range, root
-from refreg.exact.linear import dot
 from refreg.exact.rounding import round_digits
-from refreg.exact.values import Number, Undefined
-from refreg.spread import evenly, extent
 from refreg.views.chart.scales import number_label
 from refreg.views.document import Axis, Chart, Colour, Inline, Layer
 from refreg.views.equations import Constant, Equation, Symbol
@@ -23,7 +19,6 @@ from refreg.views.presenters.steps import labels, loss_symbol
 
 NUMBERED = 6  # the first steps, which carry their numbers
 MOST_TANGENTS = 8
-FEW_ROWS = 40
 OFF_THE_PICTURE = "The run has left the picture."
 
 
@@ -88,8 +83,8 @@ class Ground:
             ]
         else:
             layers = _slopes(runner, step, across, up, name)
-        caption = self._zoom(runner, step) or (
-            "Each step goes against the slope of the tangent, by the rate times that slope."
+        caption = (
+            self._zoom(runner, step) or "Each step goes downhill, by the rate times the slope."
         )
         axes = Axis(Symbol(name), span=across), Axis(loss_symbol(self.run), span=up)
         return Chart("curve", "Down the curve", *axes, [*ground, *layers], caption)
@@ -114,6 +109,9 @@ class Ground:
             hops = [(*points[a], *points[b]) for a, b in pairwise(steps[-2:] if step else [])]
             ends = {0: "start", steps[-1]: f"step {steps[-1]:,}" if steps[-1] else "start"}
             layers.append(Layer("arrows", hops, colour=runner.colour))
+            if self.first.is_valley and runner.portrait.goal and not runner.portrait.blows_up:
+                ahead = [(*points[steps[-1]], *runner.portrait.goal)]
+                layers.append(Layer("segments", ahead, "still to go", "ink", dashed=True))
             layers.append(
                 Layer("marks", [(*points[k], t) for k, t in ends.items()], "", runner.colour)
             )
@@ -136,7 +134,7 @@ class Ground:
         if self.first.projected:
             said += [f"A slice through {len(self.run.names)} dimensions. "]
         if self.first.is_valley:
-            flat, steep = self.first.curvatures
+            flat, steep = (each.curvature for each in self.first.directions)
             length = number_label(round_digits(root(steep / flat), 2))
             return [
                 said,
@@ -157,85 +155,14 @@ class Ground:
             else "The axes differ in scale.",
         ]
 
-    # The model among its data
-
-    @cached_property
-    def _cloud(self) -> tuple[list[Fraction], Range, list[Layer]]:
-        """Where to draw a model, the heights worth showing, and the data under it."""
-        assert self.run.data
-        rows = self.run.data.sample.rows
-        asked = [point[0] for point in self.run.settings.predict_at]
-        if rows:
-            across, up = extent(rows.chunks(), 0, asked), list(extent(rows.chunks(), 1))
-            layers = [Layer("dots", (chunk[:2] for chunk in rows.chunks()), "data", "blue")]
-        else:
-            (x, y), (wide, tall) = zip(*(_spread(self.run.data, i) for i in (0, -1)), strict=True)
-            across, up = Range.of([x - wide, x + wide, *asked]), [y - tall, y + tall]
-            layers = [Layer("marks", [(x, y)], "mean of the data", "blue")]
-        xs = evenly(*across)
-        xs = xs if self.run.data.sample.design.degree > 1 else [xs[0], xs[-1]]
-        if not isinstance(best := self.run.optimum, Undefined):
-            line = self._model(xs, list(best.values()))
-            layers.append(Layer("line", line, "least squares", "ink", dashed=True))
-            up += [y for _, y in line]
-        up += [y for _, y in self._model(xs, list(self.run[0].point.values()))]
-        return xs, Range.of(up), layers
-
-    def _model(
-        self, xs: Sequence[Fraction], point: Sequence[Number]
-    ) -> list[tuple[Fraction, Fraction]]:
-        assert self.run.data
-        weights, expand = list(map(near, point)), self.run.data.sample.design.expand
-        return [(x, dot(weights, expand([x]))) for x in xs]
-
-    def line(self, runner: Runner, step: int | None) -> Chart:
-        assert self.run.data
-        xs, up, ground = self._cloud
-        layers = list(ground)
-        for each in self.runners if step is None else [runner]:
-            run, (*earlier, now) = each.portrait.run, each.upto(step)
-            trail = earlier[:MOST_TANGENTS] if step is not None or len(self.runners) == 1 else []
-            lines = [self._model(xs, list(run[k].point.values())) for k in [*trail, now]]
-            layers.append(Layer("contours", lines[:-1], colour=each.colour, faint=True))
-            layers += self._residuals(each, now) if step is not None else []
-            label = each.label if step is None and len(self.runners) > 1 else f"step {now:,}"
-            layers.append(Layer("line", lines[-1], label, each.colour))
-            predicted = [(p[0], run.predict(p, now)) for p in run.settings.predict_at]
-            layers.append(Layer("marks", [(x, y, y) for x, y in predicted], colour=each.colour))
-        design = self.run.data.sample.design
-        axes = Axis(design.predictors[0], span=(xs[0], xs[-1])), Axis(design.response, span=up)
-        shape = "line" if design.degree == 1 else "curve"
-        caption = (
-            f"Each point of the other pictures is a whole {shape} here. The faint ones came first."
-        )
-        return Chart("line", f"The {shape} among the data", *axes, layers, caption)
-
-    def _residuals(self, runner: Runner, step: int) -> list[Layer]:
-        rows = self.run.data and self.run.data.sample.rows
-        if not rows or self.run.n > FEW_ROWS:
-            return []
-        xs, ys = zip(*(row[:2] for row in rows), strict=True)
-        model = self._model(xs, list(runner.portrait.run[step].point.values()))
-        segments = [(x, y, *fitted) for x, y, fitted in zip(xs, ys, model, strict=True)]
-        if not (size := self.run.batch):
-            return [Layer("segments", segments, "errors", "grey")]
-        first = step % self.run.problem.period * size
-        return [Layer("segments", segments[first : first + size], "next batch", "grey")]
-
-
-def _spread(data: DataProblem, column: int) -> tuple[Fraction, Fraction]:
-    """The mean, and two standard deviations."""
-    moments = data.sample.moments
-    return moments.sums[column] / moments.n, 2 * root(moments.scatter(column, column) / moments.n)
-
 
 def _slopes(runner: Runner, step: int | None, across: Range, up: Range, name: str) -> list[Layer]:
     """The tangents so far, the hops between them, and the step in hand."""
     portrait, colour = runner.portrait, runner.colour
-    steps = runner.upto(portrait.scene(None).until if step is None else step)
-    inside = [k for k in steps if k <= portrait.scenes[-1].until]
+    inside = [k for k in runner.upto(step) if k <= portrait.scene(step).until]
     now = [k for k in inside if k == step]
-    at = {k: portrait.on_curve(k) for k in runner.upto(step)}
+    reach = portrait.scene(step).until  # one step further is drawn, on its way out of the picture
+    at = {k: portrait.on_curve(k) for k in runner.upto(step)[: portrait.steps.index(reach) + 2]}
     hops = [(*a, *b) for a, b in pairwise(at.values())]
     earlier = [k for k in inside[:MOST_TANGENTS] if k != step]
     tangents = [[*a, *b] for a, b in (portrait.tangent(k, across, up) for k in earlier)]

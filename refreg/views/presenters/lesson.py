@@ -7,6 +7,7 @@ from refreg.descent.run import Trace
 from refreg.views.document import Block, Chart, Heading, Inline, Options, Slide, Stepper, Working
 from refreg.views.equations import Equation, Symbol
 from refreg.views.presenters.ground_charts import Ground, Runner
+from refreg.views.presenters.model_chart import Model
 from refreg.views.presenters.progress_charts import COLOURS, Progress
 from refreg.views.presenters.steps import loss_symbol, standing, start, updates, velocity_symbol
 from refreg.views.rendering import pick
@@ -35,14 +36,17 @@ class Lesson:
         """The pictures that suit the problem, the most telling first."""
         ground, progress = Ground(self.runners), Progress(self.runners)
         portrait, run = ground.first, ground.run
-        line = run.data and len(run.data.sample.design.predictors) == 1
-        suited = [
-            (ground.line, line),
+        suited: list[tuple[Picture, object]] = []
+        if run.data:
+            suited = [
+                (Model(self.runners, run.data).line, len(run.data.sample.design.predictors) == 1)
+            ]
+        suited += [
             (ground.curve, len(run.names) == 1),
-            (ground.contours, len(run.names) == 2 or portrait.directions),
+            (ground.contours, len(run.names) == 2 or portrait.directions[1:]),
             (progress.cost, True),
-            (progress.directions, portrait.directions),
-            (progress.rate, portrait.curvatures),
+            (progress.directions, portrait.directions[1:]),
+            (progress.rate, portrait.directions),
             (progress.parameters, True),
             (progress.digits, run.steps.replay),
         ]

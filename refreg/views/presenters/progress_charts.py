@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 
-from refreg.descent.portrait import SAMPLES, Portrait, near, sampled
+from refreg.descent.portrait import SAMPLES, Portrait, sampled
 from refreg.descent.run import Trace
-from refreg.descent.terrain import Range
+from refreg.descent.terrain import Range, near
 from refreg.exact.rounding import round_digits
 from refreg.exact.values import Undefined
 from refreg.views.chart.scales import number_label
@@ -35,7 +35,7 @@ class Progress:
         self._directions = cache(_directions)
 
     def _find_costs(self, faint: bool) -> tuple[Axis, list[Layer]]:
-        lines = [[(k, r.portrait.run[k].loss) for k in r.upto(None)] for r in self.runners]
+        lines = [list(r.portrait.losses.items()) for r in self.runners]
         low, high = Range.of(near(loss) for line in lines for _, loss in line)
         layers = [
             Layer("path", line, r.label if len(lines) > 1 else "", r.colour, faint=faint)
@@ -50,66 +50,60 @@ class Progress:
     def cost(self, runner: Runner, step: int | None) -> Chart:
         run, (axis, layers) = runner.portrait.run, self._costs(step is not None)
         if step is not None:
-            so_far = [(k, run[k].loss) for k in runner.upto(step)]
+            so_far = [(k, runner.portrait.losses[k]) for k in runner.upto(step)]
             now = [(*so_far[-1], Constant(run[step].loss, ROUGH + 1))]
             layers = [*layers, Layer("path", so_far, "", runner.colour, framed=False)]
             layers.append(Layer("marks", now, "", runner.colour, framed=False))
         caption = _about_cost(run) if step is not None or len(self.runners) == 1 else ""
         return Chart("cost", "The cost, step by step", self._steps, axis, layers, caption)
 
-    def _find_values(self, run: Trace, steps: tuple[int, ...], faint: bool) -> list[Layer]:
+    def _find_values(self, portrait: Portrait) -> list[Layer]:
+        """A path for each parameter. With only one, it takes the colour of its run."""
+        styles: list[tuple[Inline, Colour]] = list(
+            zip(labels(self.run).values(), COLOURS, strict=False)
+        )
+        if len(styles) == 1:
+            styles = [(r.label, r.colour) for r in self.runners if r.portrait is portrait]
         return [
-            Layer(
-                "path",
-                [(k, run[k].moving.point[name]) for k in steps],
-                "" if faint else label,
-                colour,
-                faint=faint,
-            )
-            for (name, label), colour in zip(labels(run).items(), COLOURS, strict=False)
+            Layer("path", [(k, values[i]) for k, values in portrait.values.items()], *style)
+            for i, style in enumerate(styles)
         ]
 
     def parameters(self, runner: Runner, step: int | None) -> Chart:
-        run, one = runner.portrait.run, len(self.run.names) == 1
-        layers = self._values(run, tuple(runner.upto(step)), False)
+        names = list(labels(self.run).values())
+        if names[1:]:
+            axis = Axis("standardized value" if self.run.scaling else "value")
+            title = self._titled("The parameters, step by step", runner)
+        else:
+            axis, title = Axis(names[0]), f"{names[0]}, step by step"
+        shown = self.runners if step is None and not names[1:] else [runner]
+        layers = [layer for each in shown for layer in self._values(each.portrait)]
         if step is not None:
-            layers = [*self._values(run, tuple(runner.upto(None)), True), *layers]
-        if one and step is None:
-            lines = [
-                self._values(r.portrait.run, tuple(r.upto(None)), False)[0] for r in self.runners
-            ]
-            layers = [
-                line._replace(label=r.label, colour=r.colour)
-                for line, r in zip(lines, self.runners, strict=True)
-            ]
-        elif one:
-            layers = [layer._replace(label="", colour=runner.colour) for layer in layers]
-        name = (
-            labels(run)[run.names[0]] if one else "standardized value" if run.scaling else "value"
-        )
-        title = self._titled(
-            f"{name if one else 'The parameters'}, step by step", runner, step is None and not one
-        )
-        more = f"The first {len(COLOURS)} of {len(run.names)}." * (len(run.names) > len(COLOURS))
-        return Chart("parameters", title, self._steps, Axis(name), layers, more)
+            here = runner.portrait.values[step]
+            pairs = zip(here, layers, strict=False)
+            layers += [Layer("marks", [(step, w)], "", layer.colour) for w, layer in list(pairs)]
+        more = f"The first {len(COLOURS)} of {len(names)}." * (len(names) > len(COLOURS))
+        return Chart("parameters", title, self._steps, axis, layers, more)
 
-    def _titled(self, title: str, runner: Runner, wanted: bool = True) -> Inline:
+    def _titled(self, title: str, runner: Runner) -> Inline:
         """A picture with room for one run says which of several it shows."""
-        return [title, ", at ", runner.label] if wanted and len(self.runners) > 1 else title
+        return [title, ", at ", runner.label] if len(self.runners) > 1 else title
 
     def directions(self, runner: Runner, step: int | None) -> Chart:
         chart = self._directions(runner.portrait)
         if step is None:
             return chart._replace(title=self._titled(str(chart.title), runner))
         marks = [
-            Layer("marks", [(step, each.left(step) / each.left(0))], "", colour)
+            Layer("marks", [(step, each.left(step))], "", colour)
             for each, colour in zip(runner.portrait.directions, DIRECTIONS.values(), strict=True)
         ]
         return chart._replace(layers=[*chart.layers, *marks])
 
-    def rate(self, runner: Runner, step: int | None) -> Chart:
+    @cached_property
+    def _rate(self) -> Chart:
         """The share of the distance that a step keeps, at every rate."""
-        portrait, curvatures = runner.portrait, runner.portrait.curvatures
+        directions = self.runners[0].portrait.directions
+        curvatures = [each.curvature for each in directions]
         assert self.run.quadratic
         critical = self.run.quadratic.boundary / curvatures[-1]
         fastest = max(each.portrait.run.rate for each in self.runners)
@@ -117,7 +111,7 @@ class Progress:
         corners = [1 / c for c in curvatures if 1 / c < across.high]
         rates = sorted({*across.spaced(200), *corners, critical})
         styles: dict[str, Colour] = DIRECTIONS if curvatures[1:] else {"": "blue"}
-        lines = [[(rate, portrait.kept(rate, c)) for rate in rates] for c in curvatures]
+        lines = [[(rate, each.kept(rate)) for rate in rates] for each in directions]
         top = max(1.2, lines[-1][-1][1])
         beyond = [(rate, 0, top) for rate in (critical, across.high)]
         layers = [
@@ -128,22 +122,17 @@ class Progress:
                 for line, style in zip(lines, styles.items(), strict=True)
             ),
         ]
+        axes = Axis("rate"), Axis("distance kept by a step")
+        caption = _about_rate(self.run, len(directions))
+        return Chart("rate", "What the rate does", *axes, layers, caption)
+
+    def rate(self, runner: Runner, step: int | None) -> Chart:
+        marks = []
         for each in self.runners:
-            rate = each.portrait.run.rate
-            point = (rate, max(portrait.kept(rate, c) for c in curvatures), each.label)
-            layers.append(
-                Layer(
-                    "marks", [point], "", each.colour, faint=step is not None and each is not runner
-                )
-            )
-        return Chart(
-            "rate",
-            "What the rate does",
-            Axis("rate"),
-            Axis("distance kept by a step"),
-            layers,
-            _about_rate(self.run, len(curvatures)),
-        )
+            rate, faint = each.portrait.run.rate, step is not None and each is not runner
+            kept = max(direction.kept(rate) for direction in each.portrait.directions)
+            marks.append(Layer("marks", [(rate, kept, each.label)], "", each.colour, faint=faint))
+        return self._rate._replace(layers=[*self._rate.layers, *marks])
 
     def digits(self, runner: Runner, step: int | None) -> Chart:
         layers = []
@@ -162,13 +151,11 @@ class Progress:
 
 def _directions(portrait: Portrait) -> Chart:
     """Each principal direction by itself, on past the end of the run until it is done."""
-    last, horizon = portrait.run.path.last, portrait.horizon
+    last = portrait.run.path.last
+    ends = [each.done_by for each in portrait.directions]
+    horizon = max(last, 1, *ends) if all(ends) else max(last, 1)
     steps = sampled(horizon, SAMPLES)
-    lines = [
-        [(k, each.left(k) / first) for k in steps]
-        for each in portrait.directions
-        for first in [each.left(0)]
-    ]
+    lines = [[(k, each.left(k)) for k in steps] for each in portrait.directions]
     low, high = Range.of([Fraction(0), *(share for line in lines for _, share in line)])
     up = Range(max(low, Fraction(-3)), min(high, Fraction(3)))
     axis = step_axis(horizon, SAMPLES)
@@ -179,7 +166,10 @@ def _directions(portrait: Portrait) -> Chart:
         layers.insert(
             0,
             Layer(
-                "band", [(k, *up) for k in (max(last, axis.log), horizon)], "if it ran on", "grey"
+                "band",
+                [(k, *up) for k in (max(last, axis.log), horizon)],
+                f"past step {last:,}",
+                "grey",
             ),
         )
     flat, steep = (each.curvature for each in portrait.directions)
@@ -195,13 +185,14 @@ def _directions(portrait: Portrait) -> Chart:
 
 def _about_cost(run: Trace) -> str:
     if run.verdict == "converges" and run.looks_flat:
-        return "Flat, and yet not finished: the cost hardly changes along the floor of a valley."
+        return "It goes flat long before the end: the cost hardly changes along a valley floor."
     if run.verdict == "diverges" and not isinstance(run.least_loss, Undefined):
         return "A cost that goes on climbing means that the rate is too high."
     if run.verdict == "cycles":
         return "The run repeats itself, so the cost never settles at its least."
     if run.momentum or run.batch:
-        return f"With {'momentum' if run.momentum else 'mini-batches'}, the cost need not fall at every step."
+        cause = "momentum" if run.momentum else "mini-batches"
+        return f"With {cause}, the cost need not fall at every step."
     return ""
 
 
@@ -210,4 +201,4 @@ def _about_rate(run: Trace, directions: int) -> str:
         return "One rate must serve both directions, and the higher of the two lines sets the pace."
     if run.momentum:
         return "Lower is faster. Along the dip the run swings about the minimum."
-    return "Lower is faster. Left of the point of the V a step falls short; right of it, it overshoots."
+    return "Lower is faster. To the left of the dip a step falls short; to the right it overshoots."

@@ -141,7 +141,7 @@ def start(run: Trace) -> list[Equation]:
 
 
 def standing(run: Trace, k: int) -> list[Equation]:
-    """The loss and the gradient at step k, with the point's numbers in them where they are short."""
+    """The loss and the gradient at step k, with the point's numbers in them, if short."""
     step, problem, loss = run[k], run.problem, loss_symbol(run)
     height: list[Operand] = [loss, step.loss]
     if isinstance(problem, FormulaProblem) and _is_plain(step):

@@ -80,6 +80,8 @@ def steps(run: Trace, options: Options) -> list[Block]:
     for previous, k in pairwise(shown):
         if previous < k - 1 and previous < 10:
             lines.append([])
+        elif len(run.names) > 1 or run.momentum:
+            lines.append([""])  # a step of several lines stands apart
         block = step_lines(run, k)
         if previous <= run.exact_until < k:
             block[-1].append("enclosed from here on")

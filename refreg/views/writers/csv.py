@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from refreg.errors import Error
 from refreg.exact.values import Rational, Real, Undefined
@@ -45,5 +46,7 @@ def _inert(text: str) -> str:
     >>> _inert("=1+1"), _inert("a;@b"), _inert("a-b")
     ("'=1+1", "a;'@b", 'a-b')
     """
+    if re.fullmatch(r"-([0-9.]+(e[-+]?[0-9]+)?|inf)", text):
+        return text  # a float, as a program prints it
     pieces = text.split(";")
     return ";".join("'" * p.lstrip(' "').startswith(FORMULA_SIGNS) + p for p in pieces)
