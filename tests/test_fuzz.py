@@ -147,6 +147,57 @@ def test_files(seed, tmp_path):
     assert read > 100
 
 
+def saved_somehow(draw):
+    """A small table in a random mixture of styles, its rows, and whether a cell was spoilt."""
+    delimiter, mark = draw.choice([",.", ",.", ";.", ";,", "\t.", "\t,", " .", " ,", "|."])
+    places = draw.choices([0, 0, 1, 2, 3], k=draw.randint(1, 4))
+    top, named = draw.choice([9, 99, 5000]), draw.random() < 0.8
+    named |= mark == "," or len(places) == 1  # or else no reader could tell
+    cells = [
+        [f"{draw.uniform(-top / 9, top):.{k}f}" for k in places] for _ in range(draw.randint(3, 7))
+    ]
+    rows = [tuple(map(Fraction, row)) for row in cells]
+    cells = [[cell.replace(".", mark) for cell in row] for row in cells]
+    fault = draw.choice([None, None, None, "NA", "", "oops", "1O", "#REF!"])
+    if fault is not None and (fault or delimiter != " "):
+        at = draw.randrange(len(rows))
+        cells[at][draw.randrange(len(places))] = fault
+        del rows[at]
+    names = draw.sample(
+        ["x", "y", "Sale price", "m", "größe", "x2", "a, b"[: 1 if mark == "," else 4]], len(places)
+    )
+    if draw.random() < 0.5:
+        at, texts = (
+            draw.randint(0, len(places)),
+            ["Ely", "New York", "a; b", "12 High St", "2020-01-02"],
+        )
+        cells = [[*row[:at], draw.choice(texts), *row[at:]] for row in cells]
+        names.insert(at, "note")
+    if named and draw.random() < 0.2:
+        names, cells = ["", *names], [[k, *row] for k, row in enumerate(cells)]
+    text = io.StringIO()
+    text.write(draw.choice(["", "", "Report\n", "Sales in 2024\n\n", "# by me, today\n"]) * named)
+    quoting = draw.choice([csv.QUOTE_MINIMAL] * 3 + [csv.QUOTE_ALL])
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([names] * named + cells)
+    return text.getvalue(), rows, fault not in (None, "NA", "")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_mixture_of_styles_is_misread(seed, tmp_path):
+    def found():
+        table = refreg.read(tmp_path / "any.csv")
+        return list(table.rows(table.numeric))
+
+    draw, read = random.Random(seed), 0
+    for _ in range(600):
+        text, rows, spoilt = saved_somehow(draw)
+        (tmp_path / "any.csv").write_bytes(text.encode())
+        result = outcome(found)
+        assert result is refreg.Error or (result == rows and not spoilt), text
+        read += result == rows
+    assert read > 300
+
+
 CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))

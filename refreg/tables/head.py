@@ -15,8 +15,10 @@ from refreg.tables.units import is_unit_row
 HEAD_ROWS = 100
 MAX_COLUMNS = 10_000
 
-# Neither a column called #, nor a rank such as #1, nor a spreadsheet's #N/A or #DIV/0!.
-_COMMENT = re.compile(r"#(?![,;\t|0-9]|N/A|[A-Z/0]+[!?])|sep=.$|\s*$")
+_FAULT = re.compile(r"#[A-Z/0]+[!?]|(?i:[-+]?inf(inity)?$)")
+# A comment is not a column called #, a rank such as #1, or a spreadsheet's #N/A or #DIV/0!.
+_COMMENT = re.compile(rf"(?!{_FAULT.pattern})#(?![,;\t|0-9]|N/A)|sep=.$|\s*$")
+_GLUED = re.compile(r"[,;\t|]-?[0-9]|[0-9][;\t|]|[,;]$")  # a word with a delimiter left in it
 
 
 class Head:
@@ -43,14 +45,12 @@ class Head:
 
     @property
     def is_parted(self) -> bool:
-        """Whether most rows come apart alike, and with no other delimiter left hanging."""
-        hanging = sum(word[-1] in ",;" for word in self.words)
-        alike = 2 * len(self.typical) >= len(self.body)
-        return self.length > 1 and alike and hanging < max(len(self.typical), 1)
+        """Whether most rows come apart alike."""
+        return self.length > 1 and 2 * len(self.typical) >= len(self.body)
 
     @property
     def is_named(self) -> bool:
-        return self.header is not None and self._fits(self.header.cells)
+        return self.header is not None and self.fits(self.header.cells)
 
     @property
     def starts_parted(self) -> bool:
@@ -63,14 +63,15 @@ class Head:
     def merit(self) -> tuple[float, ...]:
         """How well the delimiter explains the text. Commas and spaces also occur inside cells."""
         table, rare = self.is_parted and bool(self.body), self.delimiter not in ", "
-        words = len(self.words) / max(len(self.typical), 1)
-        return table, self.is_parted, self.is_named, rare, -words
+        rows, glued = max(len(self.typical), 1), sum(map(bool, map(_GLUED.search, self.words)))
+        clean = 2 * glued <= rows
+        return table, self.is_parted, clean, self.is_named, rare, -len(self.words) / rows
 
     @cached_property
     def header(self) -> Record | None:
         above = takewhile(lambda row: not self._is_data(row.cells), self.rows)
         wordy = [row for row in above if self._is_wordy(row.cells)]
-        fitting = [row for row in wordy if self._fits(row.cells)]
+        fitting = [row for row in wordy if self.fits(row.cells)]
         fresh = list(filter(self._starts_afresh, fitting[1:]))
         found = fresh[-1:] or fitting[:1] or wordy[-1:]
         return found[0] if found else self._unusual_header()
@@ -83,9 +84,17 @@ class Head:
         first = int(labels[0]) if re.fullmatch("[0-9]{1,9}", labels[0]) else 0
         counted = labels == [str(first + k) for k in range(len(labels))]
         # Between commas, one cell too many is more likely to come from a comma inside a number.
-        plain = self.delimiter != "," and (counted or 0 not in self.numeric)
+        indented = (
+            self.delimiter != " " or sum(line[:1] == " " for line in self._lines[:HEAD_ROWS]) == 1
+        )
+        plain = self.delimiter != "," and indented and (counted or 0 not in self.numeric)
         in_quotes = all(line.startswith('"') for line in self._lines[:2])
         return (plain or in_quotes) and len(set(labels)) == len(labels)
+
+    def fits(self, names: Sequence[str]) -> bool:
+        """Whether these could name every column of numbers."""
+        named = all(j < len(names) and names[j] for j in self.numeric if j)
+        return (named and filled(names) <= self.length) or self.lacks_index(names)
 
     def is_title(self, cells: Sequence[str]) -> bool:
         """Words alone on a line, where a row of data would have more or would have a number."""
@@ -107,13 +116,12 @@ class Head:
         return bool(values) and all(map(marks, values))
 
     def _is_wordy(self, cells: Sequence[str]) -> bool:
-        if self.width > 1 and (filled(cells) == 1 or cells[0].endswith(":")):
+        title = filled(cells) == 1 and not (self.delimiter == " " and self.lacks_index(cells))
+        if (self.width > 1 and (title or cells[0].endswith(":"))) or is_rule(cells):
             return False
-        return not (is_rule(cells) or any(map(marks, cells)) or all(map(is_missing, cells)))
-
-    def _fits(self, names: Sequence[str]) -> bool:
-        named = all(j < len(names) and names[j] for j in self.numeric if j)
-        return (named and filled(names) <= self.length) or self.lacks_index(names)
+        over = [cells[j] for j in self.numeric if j < len(cells)] or cells
+        faulty = all(_FAULT.match(cell) or is_missing(cell) for cell in over)
+        return not (faulty or any(map(marks, cells)))
 
     def _starts_afresh(self, row: Record) -> bool:
         """Words under a header are units or faulty data, unless an empty line comes between."""
@@ -129,7 +137,7 @@ class Head:
             return self.rows[0]
         last = [comment for comment in self._comments[-1:] if comment.startswith("#")]
         for _, names in self._parsed([*(comment.lstrip("# ") for comment in last), *last], 0):
-            if len(names) == self.length and self._is_wordy(names):
+            if len(names) == self.length and self._is_wordy(names) and any(map(marks, cells)):
                 return Record(line - 1, names)
         return None
 

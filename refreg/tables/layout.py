@@ -73,15 +73,16 @@ def _is_one_column(parted: Head, whole: Head, hints: Hints) -> bool:
         return bool(parted.words)
     if hints.decimal == "," == parted.delimiter:
         return True
-    if not whole.header or whole.header not in whole.rows:
-        return False
-    if any(len(cells) == 1 and marks(cells[0]) for _, cells in parted.rows):
+    named = whole.header in parted.rows  # by a name that stays in one piece
+    if named and any(len(cells) == 1 and marks(cells[0]) for _, cells in parted.rows):
         return True
-    sign = "space" if parted.delimiter == " " else "comma"
-    raise Error(
-        f"line {whole.header.line} has one name, and {quoted(whole.body[0][0])} could be one number"
-        f" or several: add --delimiter none or --delimiter {sign}"
-    )
+    if named or any(re.fullmatch("0[0-9]+", cells[-1]) for _, cells in parted.rows):
+        sign = "space" if parted.delimiter == " " else "comma"
+        raise Error(
+            f"line {whole.rows[-1].line}: {quoted(whole.rows[-1].cells[0])} could be one number or"
+            f" several: add --delimiter none or --delimiter {sign}"
+        )
+    return False
 
 
 def _unnamed(head: Head, rows: Sequence[Record]) -> Layout:
@@ -98,6 +99,7 @@ def _named(head: Head, header: Record) -> Layout:
         names, indexed = _yfinance_names(names, below), True
     while below and (is_rule(below[0].cells) or is_unit_row(below[0].cells, head.numeric)):
         del below[0]
+    _refuse_second_header(head, names, below)
     sample = [cells for _, cells in below]
     names = names[: max(map(filled, [names, *sample]))]  # a delimiter may end every line
     last = max(row for row in [header, *head.rows] if not below or row.line < below[0].line)
@@ -114,6 +116,22 @@ def _yfinance_names(names: Sequence[str], below: list[Record]) -> list[str]:
         fields = [" ".join(pair) for pair in zip(fields, tickers, strict=False)]
     has_name = below and filled(below[0].cells) == 1 and below[0].cells[0].isalpha()
     return [below.pop(0).cells[0] if has_name else "", *fields]
+
+
+def _refuse_second_header(head: Head, names: Sequence[str], below: Sequence[Record]) -> None:
+    """Words where every number should be: faulty data, unless the header was only a title."""
+    for line, cells in below[:1]:
+        words = [
+            j
+            for j, cell in enumerate(cells[: len(names)])
+            if not marks(cell) and not is_missing(cell)
+        ]
+        if head.numeric and set(head.numeric) <= set(words):
+            j = head.numeric[0]
+            raise Error(
+                f"line {line}, column {quoted(names[j])}: {quoted(cells[j])} is not a number"
+                f" (if this line names the columns, add --skip {line - 1})"
+            )
 
 
 def _refuse_doubtful_start(head: Head, rows: Sequence[Record]) -> None:

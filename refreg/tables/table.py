@@ -153,7 +153,9 @@ def find_column(name: object, names: Sequence[str]) -> str:
     >>> [find_column(name, ["Size", "2", "price"]) for name in ("size", 2, 3)]
     ['Size', '2', 'price']
     """
-    text = str(name) if str(name) in names else str(name).strip()
+    if str(name) in names:
+        return str(name)
+    text = " ".join(str(name).split())  # as a header's names are tidied
     positions = {str(position): each for position, each in enumerate(names, 1)}
     if text not in names and text in positions:
         return positions[text]
