@@ -1,0 +1,90 @@
+"""The process in which other people's Python runs, behind the same protocol as any program."""
+
+import importlib
+import importlib.util
+import json
+import os
+import sys
+from collections.abc import Mapping
+from functools import cache
+from operator import attrgetter
+from types import ModuleType
+from typing import Any, TextIO
+
+from refreg.errors import Error, quoted, unknown
+from refreg.oracle.functions import Function, Functions, described
+
+
+def main(job: str) -> None:
+    requests, replies = _private_pipes()
+    try:
+        functions, version = _load(json.loads(job))
+    except Error as error:
+        return _send(replies, {"error": str(error)})
+    _send(replies, {"version": version})
+    for line in requests:
+        request = json.loads(line)
+        _send(replies, {"id": request["id"], **functions.answer(request["op"], request["inputs"])})
+    return None
+
+
+def _private_pipes() -> tuple[TextIO, TextIO]:
+    """Keep the protocol's pipes to ourselves: `print` goes to stderr, and `input` finds nothing."""
+    pipes = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    os.environ["MPLBACKEND"] = "Agg"  # a plot opens no window to wait on
+    del sys.argv[1:]
+    return pipes
+
+
+def _send(replies: TextIO, message: Mapping[str, Any]) -> None:
+    print(json.dumps(message), file=replies, flush=True)
+
+
+def _load(job: Mapping[str, Any]) -> tuple[Functions, str]:
+    if "adapter" in job:
+        from refreg.oracle.adapters import load_adapter
+
+        return load_adapter(job["adapter"])
+    sys.path.insert(0, os.getcwd())
+    functions = {op: _function(spec) for op, spec in job["functions"].items()}
+    return Functions(functions, job["arrays"], job["loss"]), ""
+
+
+def _function(spec: str) -> Function:
+    """The function that `module:name` or `file.py:name` stands for."""
+    source, _, name = spec.rpartition(":")
+    if not source or not name:
+        raise Error(f"{quoted(spec, 80)} names no function: write module:name or file.py:name")
+    module = _module(source)
+    try:
+        function: Function = attrgetter(name)(module)
+    except AttributeError:
+        known = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]
+        missing = Error(f"{quoted(source, 80)} defines no function")
+        raise (unknown("function", name, known) if known else missing) from None
+    return function
+
+
+@cache
+def _module(source: str) -> ModuleType:
+    if source.endswith(".py") and not os.path.isfile(source):
+        raise Error(f"{quoted(source, 200)}: no such file")
+    try:
+        return _from_file(source) if source.endswith(".py") else importlib.import_module(source)
+    except BaseException as error:  # even sys.exit()
+        raise Error(f"{quoted(source, 80)} would not load: {described(error)}") from None
+
+
+def _from_file(path: str) -> ModuleType:
+    """As a script would, it can import its neighbours; but it is not `__main__`."""
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    name = f"_graded_{len(sys.modules)}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not spec or not spec.loader:
+        raise ImportError("it is not Python source")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

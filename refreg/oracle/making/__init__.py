@@ -1,0 +1,1 @@
+"""Where cases come from: recipes, seeded draws, and the golden files that they make."""

@@ -1,0 +1,1 @@
+"""Float code for the oracle to grade. None of it uses refreg."""
