@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from refreg.api.basics import stats as stats
     from refreg.api.basics import stdev as stdev
     from refreg.api.basics import variance as variance
+    from refreg.api.checking import check as check
     from refreg.api.fitting import compare_lines as compare_lines
     from refreg.api.fitting import explain as explain
     from refreg.api.fitting import fit as fit
@@ -33,6 +34,7 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "api.basics": "mean variance stdev covariance correlation standardize moving_average"
     " sse r_squared stats moments_of",
+    "api.checking": "check",
     "api.fitting": "fit explain compare_lines",
     "api.forecasts": "forecast",
     "api.inputs": "read",

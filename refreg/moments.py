@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import add
+from operator import add, truediv
 
 from refreg.errors import Error, counted
 from refreg.exact.linear import Symmetric
@@ -101,15 +101,17 @@ class Moments:
         names, sums = [self.names[i] for i in columns], [self.sums[i] for i in columns]
         return Moments(names, self.n, self.weight, sums, products)
 
-    def centred(self, columns: Sequence[int]) -> Moments:
-        """The moments after taking its mean from each of these columns."""
-        every = range(len(self.names))
-        products = [
-            [self.scatter(i, j) if {i, j} & {*columns} else self.products[i][j] for j in every]
-            for i in every
-        ]
-        sums = [Fraction(0) if i in columns else self.sums[i] for i in every]
-        return Moments(self.names, self.n, self.weight, sums, products)
+    def rescaled(self, origins: Sequence[Fraction], units: Sequence[Fraction] = ()) -> Moments:
+        """The moments of (x − origin)/unit, from Σ(x − a)(y − b) = Σxy − aΣy − bΣ(x − a)."""
+        every, units = range(len(self.names)), units or [Fraction(1)] * len(self.names)
+        sums = [self.sums[i] - origins[i] * self.weight for i in every]
+
+        def product(i: int, j: int) -> Fraction:
+            shifted = self.products[i][j] - origins[i] * self.sums[j] - origins[j] * sums[i]
+            return shifted / (units[i] * units[j])
+
+        products = [[product(i, j) for j in every] for i in every]
+        return Moments(self.names, self.n, self.weight, [*map(truediv, sums, units)], products)
 
     def gram(self, ones: bool = True) -> list[list[Fraction]]:
         """Every column's product with every other, after a leading column of ones."""

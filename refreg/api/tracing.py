@@ -87,6 +87,7 @@ def trace(
         points,
         replay,
         floats,
+        [name for name, given in (("loss", loss), ("ddof", ddof)) if given is not None],
     )
     return Trace(problem, settings)
 

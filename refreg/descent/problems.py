@@ -1,6 +1,6 @@
 """What a run descends on: a formula, or a model's loss on data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -114,18 +114,8 @@ class DataProblem:
 
     def _loss_on(self, moments: Moments) -> SquaredLoss:
         if self.scaling:
-            moments = _shifted(moments, [*self.scaling.means, Fraction(0)])
+            moments = moments.rescaled([*self.scaling.means, Fraction(0)])
         return SquaredLoss.of(Sample(self.sample.design, moments), self.loss)
 
 
 Problem = FormulaProblem | DataProblem
-
-
-def _shifted(moments: Moments, by: Sequence[Fraction]) -> Moments:
-    """Σ(x − a)(y − b) = Σxy − aΣy − bΣ(x − a)."""
-    old, every = moments.sums, range(len(by))
-    sums = [old[i] - by[i] * moments.weight for i in every]
-    products = [
-        [moments.products[i][j] - by[i] * old[j] - by[j] * sums[i] for j in every] for i in every
-    ]
-    return Moments(moments.names, moments.n, moments.weight, sums, products)

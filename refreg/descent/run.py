@@ -38,6 +38,7 @@ class Settings(NamedTuple):
     predict_at: Sequence[Vector] = ()
     replay: bool = False
     floats: Floats = "decimal"
+    pinned: Sequence[str] = ()  # the conventions that were asked for, which a check insists on
 
 
 class Trace(Result, Sequence[Step]):

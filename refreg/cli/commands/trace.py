@@ -6,8 +6,8 @@ from typing import Any
 
 from refreg.api.tracing import compare_rates, trace
 from refreg.cli.arguments import Parser
-from refreg.cli.data import add_data_options, data_arguments
-from refreg.cli.output import emit
+from refreg.cli.checking import add_check_options, emit_or_check
+from refreg.cli.examples import add_source_options, source_arguments
 from refreg.descent.objectives import LOSSES
 from refreg.errors import Error, quoted
 from refreg.exact.formulas import read_formula
@@ -19,6 +19,7 @@ refreg trace "x^2+3y^2-xy" --start x=1,y=2 --rate 0.1 --momentum 0.9 --walk
 refreg trace -x 2,3,5,6,9 -y 3,8,7,14,18 --loss half-mse --rate 0.01 --steps 1e6
 refreg trace homes.csv -x size -y price --standardize --steps 20 --predict 1500
 refreg trace --example houses
+refreg trace homes.csv -x size -y price --rate 1e-12 --steps 1000 --check printed.txt
 """
 
 # Options that go to the API under their own names, if they are given.
@@ -32,14 +33,13 @@ def configure(parser: Parser) -> None:
     add = parser.add_argument
     flag: dict[str, Any] = {"action": "store_true", "default": None}
     add("subject", nargs="*", metavar="FORMULA|FILE", help="default: 10x^2+3")
-    add("--example", metavar="NAME", help="a worked example; other options change it")
     add("--start", help="10, or 1,2 or x=1,y=2 (default: 10; 1 beyond degree 2; 0 for data)")
     add("--rate", help="the learning rate, or several to compare (default: a tidy one)")
     add("--steps", metavar="N", help="how many updates, up to 1e18 (default: 5)")
     add("--momentum", metavar="MU", help="at least 0 and below 1")
     add("--nesterov", **flag, help="Nesterov's form of momentum")
     add("--accuracy", metavar="D", help="count the steps to come within D of the optimum")
-    add_data_options(parser)
+    add_source_options(parser)
     add("--loss", choices=LOSSES, help="for data (default: sse)")
     add("--batch", metavar="N", help="mini-batches of N rows, in order")
     add("--standardize", **flag, help="descend on standardized x")
@@ -51,6 +51,7 @@ def configure(parser: Parser) -> None:
     add("--all", action="store_true", help="show every step of a long run")
     add("--walk", action="store_true", help="step through the run in the terminal")
     add("--quiz", action="store_true", help="ask for each value before showing it")
+    add_check_options(parser)
     parser.add_output_options(["text", "json", "csv", "markdown", "latex", "svg", "html"])
 
 
@@ -62,31 +63,26 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.walk or arguments.quiz:
         from refreg.cli.walking import interact
 
-        if len(rates) > 1 or arguments.output or arguments.format not in (None, "text"):
-            raise Error("--walk and --quiz show one rate in the terminal, with no -o or --format")
+        others = (rates[1:], arguments.output, arguments.plot, arguments.check, "-" in files)
+        if any(others) or arguments.format not in (None, "text"):
+            raise Error(
+                "--walk and --quiz show one rate as text, and need standard input for themselves"
+            )
         return interact(trace(rate=rates[0], **options), arguments)
     if len(rates) > 1:
-        emit(compare_rates(rates=rates, **options), arguments, files)
-    else:
-        emit(trace(rate=rates[0], **options), arguments, files)
-    return 0
+        return emit_or_check(compare_rates(rates=rates, **options), arguments, files)
+    return emit_or_check(trace(rate=rates[0], **options), arguments, files)
 
 
 def _problem(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
     """What to descend on, as arguments of the API, and the files that it comes from."""
     words: list[str] = arguments.subject
     names_columns = arguments.x is not None or arguments.y is not None
-    if arguments.example:
-        from refreg.api.examples import example_arguments
-
-        if words or names_columns:
-            raise Error("--example brings its own formula or data")
-        return example_arguments(arguments.example, "trace"), []
-    if not words and not names_columns:
+    if not (words or names_columns or arguments.example):
         return {}, []
-    if not names_columns and _is_formula(" ".join(words), words[0]):
+    if not (names_columns or arguments.example) and _is_formula(" ".join(words), words[0]):
         return {"formula": " ".join(words)}, []
-    return data_arguments(arguments, words), words
+    return source_arguments(arguments, words, "trace"), words
 
 
 def _is_formula(text: str, path: str) -> bool:

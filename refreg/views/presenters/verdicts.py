@@ -23,6 +23,11 @@ def sentences(run: Trace) -> list[Inline]:
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
+def advice(run: Trace) -> list[Inline]:
+    """The same, for someone whose own loop took these steps."""
+    return [said for said in (verdict(run), _progress(run), _cure(run)) if said]
+
+
 def verdict(run: Trace) -> Inline:
     if not run.quadratic:
         return _described(run)

@@ -1,0 +1,1 @@
+"""Grading someone's own numbers, on their own data, in whatever form they have them."""

@@ -1,0 +1,179 @@
+"""A run as a program would set it up, and what each of its numbers may be."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from operator import add
+
+from refreg.descent.objectives import Curve
+from refreg.descent.problems import DataProblem
+from refreg.descent.replay import nearest_float
+from refreg.descent.rule import State
+from refreg.descent.run import Trace
+from refreg.descent.steps import spread
+from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply
+from refreg.exact.sums import Column
+from refreg.exact.values import Number, as_number, defined
+from refreg.oracle.claims import HUGE, Key, Replay
+from refreg.oracle.mistakes.catalogue import Mistake
+from refreg.oracle.mistakes.descent import LOOPS
+from refreg.oracle.mistakes.looping import Loop, Printed
+from refreg.oracle.references.drift import Drift, gradient_sizes
+from refreg.oracle.references.runs import loss_target
+from refreg.oracle.targets import Expected, Precision, Slack, Target
+from refreg.rows import Design, Rows, Sample
+
+FINE_WORK = 200_000  # steps walked back, over all the steps that are asked about
+FINE_STEPS = 20_000
+
+
+class Standardized(Rows):
+    """The columns of z themselves."""
+
+    def __init__(self, design: Design, source: Rows, means: Vector, stdevs: Vector) -> None:
+        self.design, self.source, self.means, self.stdevs = design, source, means, stdevs
+        self.names = (*design.columns, design.response)
+
+    def chunks(self) -> Iterator[Sequence[Column]]:
+        for *predictors, y in self.source.chunks():
+            powers = [x.power(k) for x in predictors for k in range(1, self.design.degree + 1)]
+            yield [*map(_standardized, powers, self.means, self.stdevs), y]
+
+
+def _standardized(x: Column, mean: Fraction, s: Fraction) -> Column:
+    shift, below = mean.numerator * x.denominator, x.denominator * mean.denominator
+    integers = [(i * mean.denominator - shift) * s.denominator for i in x.integers]
+    return Column(integers, below * s.numerator)
+
+
+def on_z(run: Trace, problem: DataProblem, start_as_given: bool) -> tuple[Trace, Matrix, float]:
+    """A standardized run as plain descent on z; the way back to the original scale; and how much
+    forming z magnifies the rounding of x."""
+    scaling, sample = problem.scaling, problem.sample
+    assert scaling
+    stdevs = [Fraction(s.rounded(40)) for s in scaling.stdevs]  # no float can notice the cut
+    units = [Fraction(1), *stdevs]
+    moments = sample.moments.rescaled([*scaling.means, Fraction(0)], [*stdevs, Fraction(1)])
+    rows = sample.rows and Standardized(sample.design, sample.rows, scaling.means, stdevs)
+    z = Sample(Design(sample.design.columns, sample.design.response), moments, rows)
+    start = run.settings.start
+    if not start_as_given:
+        start = [w * s for w, s in zip(scaling.centred(start), units, strict=True)]
+    back = [[w / s for w, s in zip(row, units, strict=True)] for row in identity(len(start))]
+    back[0] = [Fraction(1), *(-mean / s for mean, s in zip(scaling.means, stdevs, strict=True))]
+    plain = DataProblem(z, problem.loss, batch=problem.batch, steps=run.settings.steps)
+    magnified = 1 + max(map(abs, back[0][1:]))
+    return Trace(plain, run.settings._replace(start=start)), back, nearest_float(magnified)
+
+
+def loop_of(run: Trace) -> Loop:
+    sample = run.data.sample if run.data else None
+    return Loop(run.rule, run.settings.start, sample, run.batch or run.n)
+
+
+class LongDrift(Drift):
+    def at_most(self, step: int, reach: Vector) -> list[float]:
+        """A wider bound that takes no steps, for a quadratic whose parameters stay within `reach`.
+
+        With every δ at its largest, only S = Σ|Aʲ| is needed, and S(2m) ≤ S(m) + |Aᵐ|·S(m).
+        """
+        slopes = gradient_sizes(self.rule.objective, reach)
+        total = self._error(State(reach, [g / (1 - self.rule.momentum) for g in slopes]), 0)
+        power = self.matrices[0]
+        for _ in range(step.bit_length()):
+            more = apply([list(map(abs, row)) for row in power], total)
+            total, power = list(map(add, total, more)), multiply(power, power)
+        return [self.slack.e * bound for bound in total[: self.size]]
+
+
+class Truth:
+    """Targets for a run's numbers. `asked` is how many of its steps will be looked at."""
+
+    def __init__(self, run: Trace, precision: Precision, asked: int, magnified: float = 1) -> None:
+        self.run, self.loop = run, loop_of(run)
+        self.slack = Slack(int(min((100 + run.n) * magnified, 1e300)) - 100, precision)
+        last = run.path.last
+        self._fine = not run.quadratic or (last <= FINE_STEPS and asked * last <= FINE_WORK)
+        self.target, self._bounds = cache(self._target), cache(self._find_bounds)
+
+    @cached_property
+    def forms(self) -> list[tuple[Mistake, Replay]]:
+        return [(mistake, Printed(loop)) for (mistake, _), loop in LOOPS.forms(self.loop)]
+
+    def _target(self, key: Key) -> Target | None:
+        _, k, *index = key
+        if k > self.run.path.last:  # a run that blew up has long since overflowed
+            return Target(math.inf, 0.0) if "blows" in (self.run.stopped or "") else None
+        step = self.run[k]
+        point = list(step.point.values())
+        exact = point[index[0]] if index else step.loss
+        near = list(map(rough, point))
+        if max(map(abs, near)) > min(HUGE, math.sqrt(self.slack.precision.largest)):
+            # A run that grows keeps its leading digits, until it overflows.
+            return Target(rough(exact), abs(rough(exact)) * self.slack.e * 100 * k, exact)
+        if (bounds := self._bounds(k)) is None:
+            return None
+        if index:
+            found = self.slack.target(exact, bounds[index[0]])
+        elif isinstance(whole := self.run.problem.whole, Curve):
+            found = self._curve_value(whole, exact, near, bounds)
+        else:
+            found = loss_target(whole, exact, near, bounds, self.slack)
+        return found if isinstance(found, Target) else None
+
+    def _curve_value(self, curve: Curve, exact: Number, point: Vector, bounds: Vector) -> Expected:
+        sizes = [abs(w) + bound for w, bound in zip(point, bounds, strict=True)]
+        floats = curve.converted(nearest_float)
+        own = self.slack.e * floats.converted(abs).value(sizes)
+        bound = own + dot(gradient_sizes(floats, sizes), bounds)
+        return self.slack.target(exact, bound) if math.isfinite(bound) else None
+
+    def _find_bounds(self, k: int) -> Vector | None:
+        """None where rounding may have taken every digit."""
+        numbers = [j for j in spread(k) if j <= self.run.path.last]
+        reach = max(abs(rough(w)) for j in numbers for w in self.run[j].point.values())
+        if self._fine or k <= 60:
+            bounds = self._drift(k).at(k)
+        else:
+            bounds = self._short_drift.at_most(
+                k, [self._reach(numbers, name) for name in self.run.names]
+            )
+        usable = all(bound <= reach / 100 + self.slack.precision.least for bound in bounds)
+        return bounds if usable else None
+
+    def _reach(self, steps: Sequence[int], name: str) -> float:
+        return max(abs(rough(self.run[j].point[name])) for j in steps)
+
+    def _drift(self, k: int) -> Drift:
+        return self._long_drift if k > 60 else self._short_drift
+
+    @cached_property
+    def _short_drift(self) -> LongDrift:
+        return LongDrift(self.run.rule, self.loop.start, min(60, self.run.path.last), self.slack)
+
+    @cached_property
+    def _long_drift(self) -> Drift:
+        return Drift(self.run.rule, self.loop.start, self.run.path.last, self.slack)
+
+
+def viewed(truth: Truth, back: Matrix | None, key: Key) -> Target | None:
+    """A target, with the parameters taken back to the original scale if `back` is given."""
+    if not back or key[0] != "points":
+        return truth.target(key)
+    parts = [truth.target(("points", key[1], i)) for i in range(len(back))]
+    if not all(part and part.exact is not None for part in parts):
+        return None
+    row = back[key[2]]
+    exact = as_number(dot([defined(part.exact) for part in parts if part], row))
+    allowance = dot([part.allowance for part in parts if part], [*map(abs, row)])
+    return Target(rough(exact), allowance, exact)
+
+
+def rough(value: Number) -> float:
+    try:
+        return nearest_float(value)
+    except ValueError:  # too near to 0 to be told from it
+        return 0.0

@@ -1,0 +1,154 @@
+"""From the ways in which some numbers could be meant, to one verdict on them."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from refreg.errors import Error
+from refreg.exact.values import Number
+from refreg.oracle.claims import Claim, Evidence, Key, Replay
+from refreg.oracle.mistakes.catalogue import Mistake
+from refreg.oracle.targets import digits_within
+from refreg.result import Result
+
+Forms = Iterable[tuple[Mistake, Replay]]
+
+
+class Reading(NamedTuple):
+    """One way to understand the numbers: what each stands for, and under which conventions."""
+
+    evidence: Evidence
+    conventions: Sequence[str]  # in words; the usual ones go without saying
+    forms: Callable[[], Forms]  # every mistake, replayed under these conventions
+    name: Callable[[Key], tuple[str, int | None]]  # what a key is called, and its step
+    source: Any = None  # whatever the remarks need
+
+    @property
+    def distance(self) -> float:
+        """How unlike the truth it is: 0 if all is right, and up to 1 for each of its numbers."""
+        claims = self.evidence.claims
+        sampled = claims[:20] + claims[20:][-5:]  # type: ignore[operator]
+        return sum(map(self._error, sampled)) / len(sampled)
+
+    def _error(self, claim: Claim) -> float:
+        target = self.evidence.targets(claim.key)
+        if target is None or self.evidence.is_right(claim):
+            return 0.0
+        off = abs(claim.got - target.nearest) / (abs(claim.got) + abs(target.nearest))
+        return 0.5 + off / 2 if math.isfinite(off) else 1.0
+
+    def mistakes(self) -> list[Mistake]:
+        found = (
+            mistake for mistake, replay in self.forms() if self.evidence.is_explained_by(replay)
+        )
+        return list(dict.fromkeys(found))
+
+
+class Compared(NamedTuple):
+    name: str
+    step: int | None
+    got: str  # as it was typed
+    expected: Number | None
+    allowance: float | None
+    status: str  # "passed", "failed" or "skipped"
+    digits_right: float | None
+
+
+class Doubt(NamedTuple):
+    """Mistakes that fit the typed digits as well as the right answer does."""
+
+    mistakes: list[str]
+    more_digits: int
+
+
+class Check(Result):
+    """True if every number that could be graded is right. Its JSON adds to that of `result`."""
+
+    presenter = "check"
+
+    def __init__(self, result: Result, readings: Sequence[Reading], ignored: Sequence[str]) -> None:
+        """The readings come with the most usual first."""
+        self.result, self.ignored = result, list(ignored)
+        self.remarks: list[str] = []
+        self.reading, self.causes = _best(readings)
+        self.conventions = list(self.reading.conventions)
+        self.wrong = self.reading.evidence.first_wrong
+        if not any(value.status != "skipped" for value in self.values):
+            raise Error("nothing can be graded: rounding leaves no digit of these values")
+        self._fields = (
+            *("status", "mistake", "mistakes", "first_wrong_step", "conventions", "remarks"),
+            *("doubt", "ignored", "values", *result._fields),
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self).get("_fields", ()):
+            return getattr(self.result, name)
+        raise AttributeError(f"a check has no attribute {name!r}")
+
+    def __bool__(self) -> bool:
+        return self.wrong is None
+
+    @property
+    def status(self) -> str:
+        return "passed" if self else "failed"
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [mistake.name for mistake in self.causes]
+
+    @property
+    def mistake(self) -> str | None:
+        return self.causes[0].name if self.causes else None
+
+    @property
+    def first_wrong_step(self) -> int | None:
+        return self.reading.name(self.wrong.key)[1] if self.wrong else None
+
+    @cached_property
+    def values(self) -> list[Compared]:
+        return list(map(self._compared, self.reading.evidence.claims))
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        if not self:
+            return None
+        evidence, needed = self.reading.evidence, dict[str, int]()
+        for mistake, replay in self.reading.forms():
+            if evidence.agrees_with(replay) and (digits := _telling_digits(evidence, replay)):
+                needed[mistake.name] = max(digits, needed.get(mistake.name, 0))
+        return Doubt(list(needed), max(needed.values())) if needed else None
+
+    def _compared(self, claim: Claim) -> Compared:
+        evidence, (name, step) = self.reading.evidence, self.reading.name(claim.key)
+        if (target := evidence.targets(claim.key)) is None:
+            return Compared(name, step, claim.text, None, None, "skipped", None)
+        right = evidence.is_right(claim)
+        digits = None if right else digits_within(abs(claim.got - target.nearest), target.nearest)
+        status = "passed" if right else "failed"
+        return Compared(name, step, claim.text, target.exact, target.allowance, status, digits)
+
+
+def _best(readings: Sequence[Reading]) -> tuple[Reading, list[Mistake]]:
+    """The first that is right; else the first that a mistake explains; else the least wrong."""
+    graded = [r for r in readings if any(r.evidence.targets(c.key) for c in r.evidence.claims)]
+    for reading in graded:
+        if reading.evidence.first_wrong is None:
+            return reading, []
+    explained = [(reading, found) for reading in graded if (found := reading.mistakes())]
+    if explained:
+        every = (mistake for _, found in explained for mistake in found)
+        return explained[0][0], list(dict.fromkeys(every))
+    return min(graded or readings, key=lambda reading: round(reading.distance, 2)), []
+
+
+def _telling_digits(evidence: Evidence, replay: Replay) -> int | None:
+    """How many more typed digits would tell a replay from the truth, if any would."""
+    needed = []
+    for claim in evidence.claims:
+        target, value = evidence.targets(claim.key), replay(claim.key)
+        if target and value is not None and claim.unit:
+            gap = abs(value - target.nearest)
+            if 10 * target.allowance < gap < math.inf:
+                needed.append(max(1, math.ceil(math.log10(2 * claim.unit) - math.log10(gap))))
+    return min(needed, default=None)
