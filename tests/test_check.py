@@ -186,10 +186,10 @@ def test_it_says_how_many_more_digits_would_rule_a_mistake_out():
 
 
 def test_right_code_at_too_large_a_rate():
-    for steps in (5, 3000):  # by then it prints nan
+    for steps, remark in ((5, "The code is right, but"), (3000, "Right code overflows here too:")):
         points, _ = descend([[x] for x in X], Y, [0.0, 0.0], 0.1, steps)
         report = refreg.check(run(rate=0.1, steps=steps, loss="half-mse"), points[-1])
-        assert report.remarks == ["The code is right, but the rate is too large."]
+        assert report.remarks[0].startswith(f"{remark} the rate is too large.")
     assert not refreg.check(run(loss="half-mse"), [math.nan, math.nan])
 
 

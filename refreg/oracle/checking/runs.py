@@ -65,7 +65,9 @@ def check_run(run: Trace, text: str, precision: Precision = FLOAT64) -> Check:
     )
     variant, end = check.reading.source, check.reading.evidence.claims[-1].key[1]
     check.result = Trace(variant.run.problem, variant.run.settings._replace(steps=end))
-    check.remarks += _about_the_run(check.result) if check else _about_the_numbers(check, run, text)
+    check.remarks += (
+        _about_the_run(check.result, check) if check else _about_the_numbers(check, run, text)
+    )
     return check
 
 
@@ -99,12 +101,14 @@ def _variants(run: Trace, steps: int, asked: int, precision: Precision) -> Itera
                 )
 
 
-def _about_the_run(run: Trace) -> list[str]:
+def _about_the_run(run: Trace, check: Check) -> list[str]:
     """Two frequent complaints that are no bugs."""
     if run.verdict in ("diverges", "cycles") or "blows" in (run.stopped or ""):
         bottomless = run.quadratic and isinstance(run.optimum, Undefined)
         why = "the function has no minimum" if bottomless else "the rate is too large"
-        return [f"The code is right, but {why}."]
+        if any(math.isfinite(claim.got) for claim in check.reading.evidence.claims):
+            return [f"The code is right, but {why}."]
+        return [f"Right code overflows here too: {why}. To check the code, give its first steps."]
     return ["The code is right, but the run has not converged."] * (run.converged is False)
 
 
