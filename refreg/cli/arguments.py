@@ -1,10 +1,12 @@
 """argparse, taught that a value may start with a minus, and the options of every command."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NoReturn
 
+from refreg.cli.output import show
 from refreg.errors import Error
 
 VALUE = "\x00"  # no real argument can hold this, so it marks those that only look like options
@@ -33,7 +35,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("-o", "--output", metavar="FILE", help="write the result to this file")
         self.add_argument("--digits", metavar="N", help="significant digits to show")
         if "svg" in formats:
-            self.add_argument("--plot", metavar="NAME", help="which picture to draw")
+            self.add_argument("--plot", metavar="NAME", help="the picture to draw, or several: a,b")
 
     def read(self, argv: list[str]) -> argparse.Namespace:
         """The arguments. Whatever follows `--` is left whole in `rest`, if the command has one."""
@@ -46,6 +48,9 @@ class Parser(argparse.ArgumentParser):
 
     def _is_value(self, word: str) -> bool:
         return word[:1] == "-" and word[:2] != "--" and word not in self._short_options
+
+    def print_help(self, file: Any = None) -> None:
+        show(self.format_help(), file or sys.stdout)
 
     def error(self, message: str) -> NoReturn:
         raise Error(f"{message.replace(VALUE, '')} (see `{self.prog} --help`)")

@@ -40,7 +40,7 @@ Exit status: 0 done, 1 a check failed, 2 bad input or usage."""
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        print(end="", flush=True)
         return status
     except BrokenPipeError:
         # The reader has seen enough. Python flushes once more on exit: give that somewhere to go.

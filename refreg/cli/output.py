@@ -57,16 +57,20 @@ def emit(result: Result, arguments: argparse.Namespace, inputs: Iterable[str] = 
     show(text, sys.stdout)
 
 
-def show(text: str, stream: TextIO) -> None:
+def show(text: str, stream: TextIO | None) -> None:
     """Write text, spelling out what the console cannot show. A reader may leave at any time."""
     from refreg.views.writers.text import legible
 
+    if stream is None:  # closed before the start
+        return
     try:
         stream.write(legible(text, _encoding(stream)))
         stream.flush()
-    except BrokenPipeError:
-        # The command goes on to its true exit status. Later writes need somewhere to go.
+    except OSError as error:
+        # Python flushes once more on exit: give that somewhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):  # after which the exit status still counts
+            raise Error(f"cannot write the output: {error.strerror}") from None
 
 
 def note(text: str) -> None:

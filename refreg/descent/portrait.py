@@ -116,10 +116,9 @@ class Portrait:
     def blows_up(self) -> bool:
         if self.run.verdict != "unknown":
             return self.run.verdict == "diverges"
-        sizes = [max(map(abs, self.points[k])) for k in self.steps]
-        return sizes[-1] > 20 * max(sizes[:3]) and abs(near(self.run[-1].loss)) > 20 * abs(
-            near(self.run[0].loss)
-        )
+        sizes = [max(abs(near(w)) for w in self.values[k]) for k in self.steps]
+        first, last = (abs(near(self.losses[self.steps[i]])) for i in (0, -1))
+        return sizes[-1] > 20 * max(sizes[:3]) and last > 20 * first
 
     def scene(self, step: int | None) -> Scene:
         """The window for a step; for the run as a whole, the one that holds its first few."""
@@ -129,10 +128,10 @@ class Portrait:
     def window(self, points: Sequence[Vector]) -> list[Range]:
         """Room for these points, and for enough of the ground to show its shape."""
         if self.goal and (len(self.goal) == 1 or not self.run.data or self.run.scaling):
-            mirrored = [[2 * g - w for g, w in zip(self.goal, p, strict=True)] for p in points]
+            beyond, goal = Fraction(1, len(self.goal)), self.goal  # some of the far side, too
             points = [
                 *points,
-                *(mirrored if len(self.goal) == 1 else _towards(self.goal, mirrored)),
+                *([g + beyond * (g - w) for g, w in zip(goal, p, strict=True)] for p in points),
             ]
         elif not self.goal and len(points[0]) == 1:
             points = [*points, *self._turns(_bounds(points)[0])]
@@ -180,7 +179,8 @@ class Portrait:
             inside = [p for p in self.points.values() if _holds(window, p)]
             offsets = [[w - g for w, g in zip(p, self.goal, strict=True)] for p in inside]
             heights = [dot(d, apply(bowl, d)) for d in offsets]
-            top = max(heights, default=0) or bowl[1][1] * (window[1].size / 4) ** 2
+            corner = [axis.size / 4 for axis in window]
+            top = max(dot(corner, apply(bowl, corner)) / 4, *heights, 0)
             levels = [top * Fraction(k, RINGS) ** 2 for k in range(2 * RINGS, 0, -1)]
             if heights and self.is_valley and heights[-1] < levels[-1]:
                 levels += [heights[-1] * size**2 for size in (2, 1, Fraction(1, 2))]
@@ -209,10 +209,6 @@ def _bounds(points: Sequence[Vector]) -> list[Range]:
 def _room(points: Sequence[Vector]) -> list[Fraction]:
     sizes = [max(axis.size, abs(w)) for axis, w in zip(_bounds(points), points[0], strict=True)]
     return [GROWTH * max(size, max(sizes) / 500) for size in sizes]
-
-
-def _towards(goal: Vector, points: Sequence[Vector]) -> list[Vector]:
-    return [[(g + w) / 2 for g, w in zip(goal, point, strict=True)] for point in points]
 
 
 def _holds(window: Sequence[Range], point: Vector) -> bool:

@@ -81,9 +81,9 @@ class Axis(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """A picture, in svg and html. Other formats pass over it: see `Options.draws`.
+    """A picture, in svg, html and a notebook. Other formats pass over it: see `Options.draws`.
 
-    Both formats show all of a document's charts, unless `--plot NAME[,NAME]` picks some.
+    They show all of a document's charts, unless `--plot NAME[,NAME]` picks some.
     Layers are painted in order, so put a band before its line, and marks last.
 
     >>> dots = Layer("dots", [(1, 2), (2, 4), (3, 7)], "data")

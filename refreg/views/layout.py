@@ -1,9 +1,9 @@
 """Where tables and lines of working break, in every format. All are measured as plain text."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
+from operator import add
 from typing import NamedTuple
 
 from refreg.exact.values import Rational, Real, Undefined
@@ -12,6 +12,7 @@ from refreg.views.equations import Constant, Equation
 from refreg.views.notation import Notation
 
 GAP = 4  # between equations that stand side by side
+MOST_STAGGER = 4  # numbers of very different sizes read better flush right
 
 
 def width(text: str) -> int:
@@ -36,45 +37,43 @@ def is_number(cell: Inline) -> bool:
     return isinstance(cell, int | Rational | Real | Constant)
 
 
-class Column(NamedTuple):
-    """A table's column as plain text, its title first."""
+class Column:
+    """A table's column, its title first. `padding` after each cell lines up the decimal points."""
 
-    cells: Sequence[Inline]
-    texts: list[str]
-
-    @property
-    def numeric(self) -> bool:
-        return any(is_number(cell) or isinstance(cell, Undefined) for cell in self.cells[1:])
-
-    @property
-    def padding(self) -> list[int]:
-        """The spaces after each cell that bring the decimal points into line."""
-        tails = {
-            i: len(re.sub(r"^[^.e]*", "", text))
-            for i, text in enumerate(self.texts)
-            if i and is_number(self.cells[i])
-        }
-        longest = max(tails.values(), default=0)
-        return [longest - tails.get(i, longest) for i in range(len(self.texts))]
-
-    @property
-    def width(self) -> int:
-        return max(width(text) + pad for text, pad in zip(self.texts, self.padding, strict=True))
+    def __init__(self, cells: Sequence[Inline], ruler: Notation) -> None:
+        self.cells, self.texts = cells, list(map(ruler.inline, cells))
+        numbers = [i for i, cell in enumerate(cells) if i and is_number(cell)]
+        self.numeric = bool(numbers) or any(isinstance(cell, Undefined) for cell in cells)
+        tails = {i: len(self.texts[i].lstrip("≈~−-0123456789,")) for i in numbers}
+        longest, sizes = max(tails.values(), default=0), list(map(width, self.texts))
+        self.padding = [longest - tails.get(i, longest) for i in range(len(cells))]
+        self.width = max(map(add, sizes, self.padding))
+        if self.width > max(sizes) + MOST_STAGGER:
+            self.padding, self.width = [0] * len(cells), max(sizes)
 
 
 def columns(table: Table, ruler: Notation) -> list[Column]:
     every = zip_longest(table.header, *table.rows, *table.totals, fillvalue="")
-    return [Column(cells, list(map(ruler.inline, cells))) for cells in every]
+    return [Column(cells, ruler) for cells in every]
 
 
 def parts(table: Sequence[Column], limit: int) -> list[list[Column]]:
-    """A table cut into some that fit a page, each opening with the first column."""
+    """A table cut into as few as fit a page, of even widths, each with the first column."""
+    found = _filled(table, limit)
+    while (
+        found[1:] and limit > 0 and len(tighter := _filled(table, limit := limit - 3)) == len(found)
+    ):
+        found = tighter
+    return found if table else []
+
+
+def _filled(table: Sequence[Column], limit: int) -> list[list[Column]]:
     found = [list(table[:2])]
     for column in table[2:]:
         if sum(each.width + 3 for each in [*found[-1], column]) - 3 > limit:
             found.append([table[0]])
         found[-1].append(column)
-    return found if table else []
+    return found
 
 
 class Cell(NamedTuple):

@@ -7,11 +7,12 @@ from typing import TypeVar
 from refreg.errors import Error, unknown
 from refreg.exact.reading import read_whole
 from refreg.result import Result
-from refreg.views.document import Chart, Document, Options, Stepper
+from refreg.views.document import Chart, Code, Document, Options, Paragraph, Stepper
 
 T = TypeVar("T")
 
 MAX_DIGITS = 1000
+NOTEBOOK_ROWS = 200_000
 
 EXTENSIONS = {
     "text": ".txt",
@@ -29,7 +30,7 @@ def present(result: Result, options: Options) -> Document:
     presenter = import_module(f"refreg.views.presenters.{result.presenter}")
     document: Document = presenter.present(result, options)
     if options.plot is None or any(isinstance(block, Stepper) for block in document.blocks):
-        return document
+        return document  # a lesson has picked already, to spare drawing every slide in full
     charts = {block.name: block for block in document.blocks if isinstance(block, Chart)}
     others = [block for block in document.blocks if not isinstance(block, Chart)]
     return document._replace(blocks=[*others, *pick(charts, options.plot)])
@@ -38,11 +39,10 @@ def present(result: Result, options: Options) -> Document:
 def pick(pictures: Mapping[str, T], plot: str | None) -> list[T]:
     """Those that `--plot` names, in its order; or all of them."""
     names = list(pictures) if plot is None else [name.strip() for name in plot.split(",")]
-    for name in names:
-        if name not in pictures:
-            raise (
-                unknown("plot", name, pictures) if pictures else Error("this result has no picture")
-            )
+    if not pictures:
+        raise Error("this result has no picture")
+    if strangers := [name for name in names if name not in pictures]:
+        raise unknown("plot", strangers[0], pictures)
     return [pictures[name] for name in dict.fromkeys(names)]
 
 
@@ -67,7 +67,11 @@ def render(result: Result, options: Options) -> str:
 
 
 def for_notebook(result: Result) -> str:
+    """Nobody asked for the plots, so they are left out where they would take seconds."""
     from refreg.views.writers.html import fragment
 
-    options = Options("notebook")
-    return fragment(present(result, options), options)
+    if getattr(result, "n", 0) <= NOTEBOOK_ROWS:
+        return fragment(present(result, Options("notebook")))
+    document = present(result, Options())
+    hint = Paragraph(["With so many rows, plots are drawn on request: ", Code('.render("svg")')])
+    return fragment(document._replace(blocks=[*document.blocks, hint]))

@@ -21,13 +21,19 @@ def spelled(text: str, encoding: str) -> str:
     """
     if text.isascii() or encoding.lower().startswith("utf"):
         return text
-    text = re.sub(rf"(?<=[{GREEK}₀-₉⁰¹²³⁴-⁹ᵀ])(?=[a-zA-Zŷȳ])", "*", text)
-    text = re.sub(rf"(?<=[a-zA-Z0-9²)])(?=Σ)|(?<=[a-zA-Z0-9])(?=[{GREEK}])", "*", text)
+    pieces = re.split(r"([\u0370-\u03ff]{3,})", text)  # a word of Greek is no formula
+    pieces[::2] = map(_in_ascii, pieces[::2])
+    return "".join(pieces).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _in_ascii(text: str) -> str:
+    text = re.sub(rf"(?<=[{GREEK}₀-₉ᵢⱼₖ⁰¹²³⁴-⁹ᵀ])(?=[a-zA-ZŷȳΣ{GREEK}])", "*", text)
+    text = re.sub(rf"(?<=[a-zA-Z0-9)])(?=[Σ{GREEK}])", "*", text)
     text = re.sub(r"([Σ√∇])(\(?)", lambda m: OPERATORS[m[1]] + (m[2] or " "), text)
     text = re.sub("[₀-₉ᵢⱼₖ₊₋]+", lambda m: "_" + unicodedata.normalize("NFKC", m[0]), text)
     text = re.sub("[⁰¹²³⁴-⁹⁻ᵀᵏ]+", lambda m: "^" + unicodedata.normalize("NFKC", m[0]), text)
-    text = re.sub(rf"(?<![{GREEK}])[{GREEK}](?![{GREEK}])", lambda m: greek_name(m[0]), text)
-    return text.translate(SIGNS).encode(encoding, "backslashreplace").decode(encoding)
+    text = re.sub(f"[{GREEK}]", lambda m: greek_name(m[0]), text)
+    return text.translate(SIGNS)
 
 
 def greek_name(letter: str) -> str:

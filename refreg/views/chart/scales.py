@@ -152,14 +152,15 @@ def scale(low: Decimal, high: Decimal, kind: str, *, tight: bool = False) -> Sca
 def number_label(value: Decimal, size: int | None = None) -> str:
     """In full where the axis's largest value, of power `size`, is of an everyday length.
 
-    >>> [number_label(Decimal(text)) for text in ("-2500", "0.050", "3e12")]
-    ['−2,500', '0.05', '3e12']
+    >>> [number_label(Decimal(text)) for text in ("-25000", "0.050", "3e12")]
+    ['−25,000', '0.05', '3e12']
     """
     if not value:
         return "0"
     digits, power = figures(value)
-    if value == 1 or -4 <= (power if size is None else size) < max(7, len(digits)):
-        text = f"{WIDE.normalize(value):,f}"
+    size = power if size is None else size
+    if value == 1 or -4 <= size < max(7, len(digits)):
+        text = f"{WIDE.normalize(value):{',' * (size >= 4)}f}"  # a year takes no comma
     else:
         text = f"{decimal_text(WIDE.scaleb(value, -power), len(digits))}e{power}"
     return text.replace("-", "−")

@@ -3,7 +3,7 @@
 Each picture is drawn for one step of one run, or with no step for all the runs whole.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -17,9 +17,9 @@ from refreg.views.document import Axis, Chart, Colour, Inline, Layer
 from refreg.views.equations import Constant, Equation, Symbol
 from refreg.views.presenters.steps import labels, loss_symbol
 
-NUMBERED = 6  # the first steps, which carry their numbers
-MOST_TANGENTS = 8
-OFF_THE_PICTURE = "The run has left the picture."
+NUMBERED = 6  # the first steps, which keep their names and their tangents
+MOST_HOPS = 40
+LABEL_DIGITS = 5
 
 
 class Runner(NamedTuple):
@@ -31,6 +31,14 @@ class Runner(NamedTuple):
 
     def upto(self, step: int | None) -> list[int]:
         return [k for k in self.portrait.steps if step is None or k <= step]
+
+    def in_sight(self, step: int | None) -> list[int]:
+        """Those steps, as far as one past the window: the run is seen on its way out."""
+        return self.upto(step)[: self.portrait.steps.index(self.portrait.scene(step).until) + 2]
+
+
+def roughly(ratio: Fraction) -> str:
+    return number_label(round_digits(ratio, 2))
 
 
 class Ground:
@@ -51,18 +59,6 @@ class Ground:
         ]
         return tuple(self.first.window([*seen, *filter(None, [self.first.goal])]))
 
-    def _zoom(self, runner: Runner, step: int | None) -> str:
-        scene = runner.portrait.scene(step)
-        if step is None:
-            return ""
-        if step > scene.until:
-            return OFF_THE_PICTURE
-        return (
-            ""
-            if scene is runner.portrait.scenes[0]
-            else "Mind the axes: the view has been drawn back."
-        )
-
     # One parameter
 
     def _find_curve(self, across: Range) -> tuple[list[Layer], Range]:
@@ -76,15 +72,20 @@ class Ground:
         (across,) = self._window(runner, step)
         ground, up = self._curve(across)
         (name,) = labels(self.run).values()
-        if step is None and len(self.runners) > 1:
+        if step is None and self.runners[1:]:
             layers = [
-                Layer("path", map(each.portrait.on_curve, each.upto(None)), each.label, each.colour)
+                Layer(
+                    "path",
+                    map(each.portrait.on_curve, each.in_sight(None)),
+                    each.label,
+                    each.colour,
+                )
                 for each in self.runners
             ]
         else:
             layers = _slopes(runner, step, across, up, name)
         caption = (
-            self._zoom(runner, step) or "Each step goes downhill, by the rate times the slope."
+            _about_view(runner, step) or "The steeper the slope, the harder the push downhill."
         )
         axes = Axis(Symbol(name), span=across), Axis(loss_symbol(self.run), span=up)
         return Chart("curve", "Down the curve", *axes, [*ground, *layers], caption)
@@ -102,22 +103,15 @@ class Ground:
         window = self._window(runner, step)
         layers = list(self._contours(runner.portrait, window))
         for each in self.runners if step is None else [runner]:
-            points, steps = each.portrait.points, each.upto(step)
-            layers.append(Layer("path", [points[k] for k in steps], each.label, each.colour))
-        if step is not None or len(self.runners) == 1:
-            points, steps = runner.portrait.points, runner.upto(step)
-            hops = [(*points[a], *points[b]) for a, b in pairwise(steps[-2:] if step else [])]
-            ends = {0: "start", steps[-1]: f"step {steps[-1]:,}" if steps[-1] else "start"}
-            layers.append(Layer("arrows", hops, colour=runner.colour))
-            if self.first.is_valley and runner.portrait.goal and not runner.portrait.blows_up:
-                ahead = [(*points[steps[-1]], *runner.portrait.goal)]
-                layers.append(Layer("segments", ahead, "still to go", "ink", dashed=True))
-            layers.append(
-                Layer("marks", [(*points[k], t) for k, t in ends.items()], "", runner.colour)
-            )
+            path = [each.portrait.points[k] for k in each.in_sight(step)]
+            layers.append(Layer("path", path, each.label, each.colour))
+        if step is not None or not self.runners[1:]:
+            layers += _ends(runner, step)
         square = self.first.is_square(window)
         axes = [Axis(name, span=span) for name, span in zip(self._axis_names, window, strict=True)]
-        caption = self._zoom(runner, step) or self._about_contours(square)
+        caption = _about_view(runner, step) or _about_contours(runner.portrait, square)
+        if self.first.projected:
+            caption = f"A slice through {len(self.run.names)} dimensions. {caption}"
         title: Inline = ["Across the contours of ", loss_symbol(self.run)]
         return Chart("contours", title, axes[0], axes[1], layers, caption, square)
 
@@ -129,59 +123,60 @@ class Ground:
             name + " (standardized)" * bool(self.run.scaling) for name in labels(self.run).values()
         ]
 
-    def _about_contours(self, square: bool) -> Inline:
-        said: list[Inline] = []
-        if self.first.projected:
-            said += [f"A slice through {len(self.run.names)} dimensions. "]
-        if self.first.is_valley:
-            flat, steep = (each.curvature for each in self.first.directions)
-            length = number_label(round_digits(root(steep / flat), 2))
-            return [
-                said,
-                "The valley is about ",
-                length,
-                " times as long as it is wide",
-                "" if square else " (the axes differ in scale)",
-                ". Descent finds its floor soon, and then has little slope to follow.",
-            ]
-        if self.run.momentum:
-            return [said, "Momentum carries each step on in the direction of the last."]
-        if self.run.batch:
-            return [said, "These are the contours of all the rows; each step sees only its batch."]
-        return [
-            said,
-            "Each step leaves its contour at a right angle."
-            if square
-            else "The axes differ in scale.",
-        ]
-
 
 def _slopes(runner: Runner, step: int | None, across: Range, up: Range, name: str) -> list[Layer]:
     """The tangents so far, the hops between them, and the step in hand."""
     portrait, colour = runner.portrait, runner.colour
-    inside = [k for k in runner.upto(step) if k <= portrait.scene(step).until]
-    now = [k for k in inside if k == step]
-    reach = portrait.scene(step).until  # one step further is drawn, on its way out of the picture
-    at = {k: portrait.on_curve(k) for k in runner.upto(step)[: portrait.steps.index(reach) + 2]}
+    at = {k: portrait.on_curve(k) for k in runner.in_sight(step)}
     hops = [(*a, *b) for a, b in pairwise(at.values())]
-    earlier = [k for k in inside[:MOST_TANGENTS] if k != step]
+    inside = [k for k in at if k <= portrait.scene(step).until]
+    earlier = [k for k in inside[:NUMBERED] if k != step]
     tangents = [[*a, *b] for a, b in (portrait.tangent(k, across, up) for k in earlier)]
-    named: list[tuple[Fraction, Fraction, Inline]] = [
-        (
-            *at[k],
-            Equation(
-                Symbol(name, k), Constant(portrait.run[k].moving.point[portrait.run.names[0]], 5)
-            ),
-        )
-        for k in now
+    named: list[tuple[Fraction, Fraction, Inline]] = [(*at[k], Symbol(name, k)) for k in earlier]
+    layers = [
+        Layer("segments", tangents, "tangents" * (step is None), colour, faint=step is not None),
+        Layer("segments", hops[NUMBERED:MOST_HOPS], colour="ink", faint=True),
+        Layer("arrows", hops[:NUMBERED], colour="ink", faint=True),
     ]
-    named += [(*at[k], Symbol(name, k)) for k in earlier[:NUMBERED]]
-    return [
-        Layer("segments", tangents, "" if now else "tangents", colour, faint=step is not None),
-        Layer("segments", hops[NUMBERED:], colour="ink", faint=True),
-        Layer("arrows", hops[:NUMBERED], "", "ink", faint=True),
-        *(Layer("line", portrait.tangent(k, across, up), "tangent", colour) for k in now),
-        Layer("arrows", hops[-1:] if now else [], colour="ink"),
-        Layer("dots", list(at.values()), colour=colour),
-        Layer("marks", named, colour=colour),
-    ]
+    if step in inside:
+        (value,) = portrait.run[step].moving.point.values()
+        named.insert(0, (*at[step], Equation(Symbol(name, step), Constant(value, LABEL_DIGITS))))
+        layers.append(Layer("line", portrait.tangent(step, across, up), "tangent", colour))
+        layers.append(Layer("arrows", hops[-1:], colour="ink"))
+    return [*layers, Layer("dots", [*at.values()], "", colour), Layer("marks", named, "", colour)]
+
+
+def _ends(runner: Runner, step: int | None) -> Iterator[Layer]:
+    """The last hop, the way still to go along a valley, and the marks at either end."""
+    portrait, steps = runner.portrait, runner.in_sight(step)
+    points = [portrait.points[k] for k in steps]
+    if step and points[1:]:
+        yield Layer("arrows", [(*points[-2], *points[-1])], colour=runner.colour)
+    if portrait.is_valley and portrait.goal and not portrait.blows_up:
+        yield Layer("segments", [(*points[-1], *portrait.goal)], "still to go", "ink", dashed=True)
+    marks = [(*points[-1], f"step {steps[-1]:,}"), (*points[0], "start")]
+    yield Layer("marks", marks if steps[-1] else marks[1:], colour=runner.colour)
+
+
+def _about_view(runner: Runner, step: int | None) -> str:
+    scenes = runner.portrait.scenes
+    if step is None or step <= scenes[0].until:
+        return ""
+    if step > scenes[-1].until:
+        return "The run has left the picture."
+    return "Mind the axes: the view has been drawn back."
+
+
+def _about_contours(portrait: Portrait, square: bool) -> str:
+    scale = "" if square else " The axes differ in scale."
+    if portrait.is_valley:
+        flat, steep = (each.curvature for each in portrait.directions)
+        shape = f"The valley is about {roughly(root(steep / flat))} times as long as it is wide"
+        if portrait.run.verdict == "converges":
+            return f"{shape}, and its floor has hardly any slope to follow.{scale}"
+        return f"{shape}, and this rate is too high for its steep sides.{scale}"
+    if portrait.run.momentum:
+        return "Momentum carries each step on in the direction of the last." + scale
+    if portrait.run.batch:
+        return "These are the contours of all the rows; each step sees only its batch." + scale
+    return scale.strip() or "Each step leaves its contour at a right angle."

@@ -8,6 +8,7 @@ from refreg.views.document import Block, Chart, Heading, Inline, Options, Slide,
 from refreg.views.equations import Equation, Symbol
 from refreg.views.presenters.ground_charts import Ground, Runner
 from refreg.views.presenters.model_chart import Model
+from refreg.views.presenters.pace_charts import Pace
 from refreg.views.presenters.progress_charts import COLOURS, Progress
 from refreg.views.presenters.steps import loss_symbol, standing, start, updates, velocity_symbol
 from refreg.views.rendering import pick
@@ -35,7 +36,7 @@ class Lesson:
     def _possible(self) -> dict[str, Picture]:
         """The pictures that suit the problem, the most telling first."""
         ground, progress = Ground(self.runners), Progress(self.runners)
-        portrait, run = ground.first, ground.run
+        portrait, run, pace = ground.first, ground.run, Pace(self.runners)
         suited: list[tuple[Picture, object]] = []
         if run.data:
             suited = [
@@ -45,8 +46,8 @@ class Lesson:
             (ground.curve, len(run.names) == 1),
             (ground.contours, len(run.names) == 2 or portrait.directions[1:]),
             (progress.cost, True),
-            (progress.directions, portrait.directions[1:]),
-            (progress.rate, portrait.directions),
+            (pace.directions, portrait.directions[1:]),
+            (pace.rate, portrait.directions),
             (progress.parameters, True),
             (progress.digits, run.steps.replay),
         ]

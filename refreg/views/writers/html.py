@@ -45,9 +45,9 @@ def write(document: Document, options: Options) -> str:
     )
 
 
-def fragment(document: Document, options: Options) -> str:
+def fragment(document: Document) -> str:
     """For a page that is not ours: no script, no id, and no style that reaches outside it."""
-    body = Page(options.digits).blocks(document.blocks)
+    body = Page(None).blocks(document.blocks)
     # Told to ignore it, the notebook's MathJax does not take a name with $ in it for a formula.
     classes = 'class="refreg tex2jax_ignore mathjax_ignore"'
     return tag("div", tag("style", asset("blocks.css")), body, attributes=classes)

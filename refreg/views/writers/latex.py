@@ -20,7 +20,7 @@ from refreg.views.notation import Notation
 from refreg.views.spelling import greek_name
 from refreg.views.writers.text import TextNotation, printable
 
-WIDTH = 90  # about what fits across the page, in characters
+WIDTH = 100  # about what fits across the page, in characters
 
 PREAMBLE = r"""\documentclass[fleqn]{article}
 \usepackage[margin=2cm]{geometry}
@@ -34,6 +34,7 @@ PREAMBLE = r"""\documentclass[fleqn]{article}
   \newcommand\glyph[2]{\iffontchar\font"#1 #2\else[U+#1]\fi}
 \fi
 \setcounter{MaxMatrixCols}{250}
+\setcounter{LTchunksize}{250}
 \setlength\parindent{0pt}
 \setlength\parskip{1ex}
 \setlength\LTleft{1em}
@@ -56,9 +57,10 @@ SIGNS |= {
         " ∇nabla ΣSigma ΔDelta",
     )
 }
-PLAIN_LETTERS = "ÆæØøßÐðÞþŁłŒœĐđı£§°"  # with the accented Latin letters, all that every font has
+PLAIN_LETTERS = "ÆæØøßÐðÞþŁłŒœĐđı£€¥¢§°µ¡¿«»"  # these and accented letters are in every font
 TOKEN = re.compile("(?P<above>[⁰¹²³⁴-⁹⁻ᵏ]+)|(?P<below>[₀-₉ᵢⱼₖ₊₋]+)|[a-zA-Z]\u0304|[a-zA-Z]\u0302|.")
 ACCENTS = {"\u0304": "bar", "\u0302": "hat"}
+WIDE_ACCENTS = {"bar": "overline", "hat": "widehat"}
 
 
 def _sign(token: re.Match[str]) -> str | None:
@@ -79,6 +81,10 @@ def _escaped(token: re.Match[str]) -> str:
     return rf"\glyph{{{ord(c):04X}}}{{{c}}}"
 
 
+def _group(markup: str) -> str:
+    return markup if len(markup) == 1 else f"{{{markup}}}"
+
+
 class LatexNotation(Notation):
     def text(self, words: str) -> str:
         escaped = TOKEN.sub(_escaped, printable(words))
@@ -92,7 +98,8 @@ class LatexNotation(Notation):
 
     def number(self, text: str) -> str:
         digits, _, exponent = text.partition("e")
-        return rf"{digits}{{\times}}10^{{{exponent}}}" if exponent else digits
+        times = "" if digits == "1" else digits + r"{\times}"
+        return f"{times}10^{{{exponent}}}" if exponent else digits
 
     def word(self, name: str) -> str:
         return rf"\text{{{self.text(name)}}}"
@@ -108,8 +115,9 @@ class LatexNotation(Notation):
     def symbol(self, symbol: Symbol) -> str:
         name = self._name(symbol.name)
         if symbol.accent:
-            name = rf"\{symbol.accent}{{{name}}}"
-        return f"{{{name}}}_{{{self._name(symbol.subscript)}}}" if symbol.subscript else name
+            accent = WIDE_ACCENTS[symbol.accent] if r"\text" in name else symbol.accent
+            name = rf"\{accent}{{{name}}}"
+        return f"{_group(name)}_{{{self._name(symbol.subscript)}}}" if symbol.subscript else name
 
     def operator(self, sign: str, spaced: bool = False) -> str:
         written = r"\sum " if sign == "Σ" else SIGNS.get(sign, sign)
@@ -128,7 +136,7 @@ class LatexNotation(Notation):
         return rf"\frac{{{above}}}{{{below}}}"
 
     def power(self, base: str, exponent: int) -> str:
-        return f"{{{base}}}^{{{exponent}}}"
+        return f"{_group(base)}^{{{exponent}}}"
 
     def root(self, inside: str) -> str:
         return rf"\sqrt{{{inside}}}"
@@ -154,7 +162,8 @@ class Display(LatexNotation):
 
 def write(document: Document, options: Options) -> str:
     blocks = (_block(block, options.digits) for block in document.blocks)
-    return "\n\n".join([PREAMBLE, *filter(None, blocks), "\\end{document}\n"])
+    text = "\n\n".join([PREAMBLE, *filter(None, blocks), "\\end{document}\n"])
+    return text.replace("\n\n\\begin{alignat*}", "\n\\begin{alignat*}")  # or it gets an empty line
 
 
 def _block(block: Block, digits: int | None) -> str:
@@ -165,7 +174,7 @@ def _block(block: Block, digits: int | None) -> str:
         case Paragraph():
             return notation.inline(block.text)
         case Table():
-            pages = parts(columns(block, TextNotation(digits)), WIDTH + 10)
+            pages = parts(columns(block, TextNotation(digits)), WIDTH)
             return "\n".join(_table(block, page, notation) for page in pages)
         case Working() if block.lines:
             return aligned(block, Display(digits), "alignat*")
@@ -178,7 +187,7 @@ def _table(table: Table, page: Sequence[Column], notation: Notation) -> str:
     if table.totals:
         lines.insert(len(table.rows), r"\midrule")
     alignment = "".join("r" if column.numeric else "l" for column in page)
-    head = [header, r"\midrule", r"\endhead"] if table.header else []
+    head = [header, r"\midrule"] if table.header else []
     body = [r"\toprule", *head, *lines, r"\bottomrule"]
     return "\n".join([rf"\begin{{longtable}}{{{alignment}}}", *body, r"\end{longtable}"])
 

@@ -9,7 +9,7 @@ from refreg.views.notation import Notation
 from refreg.views.writers.text import printable
 
 OPERATORS = {
-    "Σ": '<mo largeop="false" lspace="0" rspace="0.1em">∑</mo>',
+    "Σ": '<mo largeop="false" lspace="0.1em" rspace="0.1em">∑</mo>',
     "/": '<mo lspace="0" rspace="0">/</mo>',
 }
 ACCENTS = {"bar": "‾", "hat": "ˆ"}
