@@ -82,6 +82,8 @@ REFUSED = {
     "x\ty\n1.234\t2,5\n5\t6\n": "'1.234' could hold .* --decimal",
     "x;y\n1.5;2\n2,5;6\n": "line 3, column 'x': '2,5' is not a number where the decimal mark",
     'x,y\n1.5,2\n"12,34.5",6\n': "line 3, column 'x'",
+    'x,n,y\n1,"Big,5\n2,a,6\n3,"Small",7\n4,b,8\n': "quote",
+    'x,n,y\n0,a,1\n1,"Big,5\n2,a,6\n3,"Small",7\n': "line 3: a quote is never closed",
     "Homes\nsize\n1\n2\n": "add --skip 1",
     "#REF!\n1\n2\n": "line 1, column 1",
     "1,50\n2,05\n": "--delimiter none",
@@ -248,6 +250,8 @@ def test_mappings_and_frames_are_chosen_from_as_files_are():
     assert refreg.fit(data=columns).slope == refreg.fit(2, "Y", data=columns).slope == F(5, 2)
     with pytest.raises(refreg.Error, match=r"x\[1\]: 'two'"):
         refreg.fit(data=columns | {"x": [1, "two", 3]})
+    with pytest.raises(refreg.Error, match=r"z\[0\]: nan"):
+        refreg.stats(columns | {"z": [float("nan")] * 3})
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"day": pandas.date_range("2020-01-01", periods=3)} | columns)
     assert refreg.fit(data=frame).slope == F(5, 2)

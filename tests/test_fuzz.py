@@ -91,8 +91,8 @@ def test_pieces(seed):
             text[at : at + draw.randint(0, 2)] = draw.choice([*'-.0\n _+"e\x0b', delimiter, ""])
         wanted = draw.sample(range(len(places)), draw.randint(1, len(places)))
         piece = Piece("".join(text) + "\n", 1, "", delimiter, len(places), wanted)
-        if piece.text.count('"'):
-            continue
+        if outcome(list, whole_records([piece.text], delimiter, "", 1)) is refreg.Error:
+            continue  # an open quote never reaches a piece
         reading = Reading(list(map(str, wanted)), ["assumed"] * len(wanted))
         plain = outcome(list, (tuple(reading.values(piece, row)) for row in piece.records()))
         found = outcome(reading.cells, piece)

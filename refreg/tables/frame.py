@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from numbers import Number
 from typing import Any
 
 from refreg.errors import Error, quoted
@@ -59,5 +60,5 @@ def _is_number(value: Any) -> bool:
     try:
         to_fraction(value)
     except Error:
-        return False
+        return isinstance(value, Number)  # such as NaN, which must be refused and not left out
     return True

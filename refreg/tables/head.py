@@ -22,6 +22,8 @@ _GLUED = re.compile(r"[,;\t|]-?[0-9]|[0-9][;\t|]|[,;]$")  # a word with a delimi
 
 
 class Head:
+    """A typical row has `length` cells, of which the first `width` are in use."""
+
     def __init__(self, text: str, first_line: int, delimiter: str) -> None:
         self.delimiter = delimiter
         lines = text.split("\n")
@@ -83,10 +85,9 @@ class Head:
         labels = [cells[0] for cells in self.typical]
         first = int(labels[0]) if re.fullmatch("[0-9]{1,9}", labels[0]) else 0
         counted = labels == [str(first + k) for k in range(len(labels))]
+        indents = sum(line[:1] == " " for line in self._lines[:HEAD_ROWS])
+        indented = self.delimiter != " " or indents == 1
         # Between commas, one cell too many is more likely to come from a comma inside a number.
-        indented = (
-            self.delimiter != " " or sum(line[:1] == " " for line in self._lines[:HEAD_ROWS]) == 1
-        )
         plain = self.delimiter != "," and indented and (counted or 0 not in self.numeric)
         in_quotes = all(line.startswith('"') for line in self._lines[:2])
         return (plain or in_quotes) and len(set(labels)) == len(labels)

@@ -1,6 +1,7 @@
 """Text to records, through the csv module or a split that is proved to give the same."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import repeat
@@ -62,17 +63,20 @@ def records(text: str, delimiter: str, source: str, line: int = 1) -> Iterator[R
     >>> list(records('a, "b\\nc"\\n,\\n1,2\\n', ",", "notes"))
     [Record(line=1, cells=['a', 'b\\nc']), Record(line=4, cells=['1', '2'])]
     """
-    reader, start, last = _reader(text, delimiter), line, text.count("\n") + 1
+    lines, done = _lines(text, delimiter), 0
+    reader = _reader(lines, delimiter, strict=False)
     try:
         for cells in reader:
-            if cells and reader.line_num == last:  # an empty line, swallowed
-                raise OpenQuote(source, start)
+            if cells and reader.line_num == len(lines):  # it has swallowed the empty last line
+                raise OpenQuote(source, line + done)
+            if reader.line_num > done + 1:
+                _check_quotes(lines[done : reader.line_num], delimiter)
             if any(map(str.strip, cells)):
-                yield Record(start, cells)
-            start = line + reader.line_num
+                yield Record(line + done, cells)
+            done = reader.line_num
     except csv.Error:
         raise Error(
-            f"{source}, line {start}: a quote is never closed,"
+            f"{source}, line {line + done}: a quote is never closed,"
             f" or a cell has over {csv.field_size_limit():,} characters"
         ) from None
 
@@ -115,17 +119,26 @@ def _last_boundary(text: str, delimiter: str, source: str, line: int) -> int:
     return len(text)
 
 
-def _reader(text: str, delimiter: str) -> Any:
+def _lines(text: str, delimiter: str) -> list[str]:
     lines = text.split("\n")
-    if delimiter == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    return csv.reader(map(add, lines, repeat("\n")), delimiter=delimiter, skipinitialspace=True)
+    return [line.replace("\t", " ").strip() for line in lines] if delimiter == " " else lines
+
+
+def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
+    ended = map(add, lines, repeat("\n"))
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _check_quotes(lines: Iterable[str], delimiter: str) -> None:
+    """A stray quote would swallow rows up to the next quote, and that one seldom ends a cell."""
+    padding = re.compile(rf'" +(?={re.escape(delimiter)}|$)')
+    list(_reader((padding.sub('"', line) for line in lines), delimiter, strict=True))
 
 
 def _regular_rows(text: str, delimiter: str, width: int) -> list[list[str]] | None:
     """The records, if all are as wide and none is empty but for its delimiters."""
     with suppress(csv.Error):
-        rows = list(filter(None, _reader(text, delimiter)))
+        rows = list(filter(None, _reader(_lines(text, delimiter), delimiter, strict=True)))
         if set(map(len, rows)) == {width} and all(map(str.strip, map(itemgetter(0), rows))):
             return rows
     return None

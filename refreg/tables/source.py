@@ -30,9 +30,8 @@ class Source:
             self._origin = _lasting(path, self)
             with self._open() as file:
                 start = file.read(8)
-            self.size = os.stat(
-                self._origin if isinstance(self._origin, str) else self._origin.fileno()
-            ).st_size
+            where = self._origin if isinstance(self._origin, str) else self._origin.fileno()
+            self.size = os.stat(where).st_size
         except (OSError, ValueError) as error:
             raise self._unreadable(error) from None
         for signatures, kind in NOT_TEXT.items():
@@ -63,7 +62,7 @@ class Source:
             with io.TextIOWrapper(self._open(), self._encoding) as file:
                 while block := file.read(BLOCK):
                     block += file.readline(MAX_LINE + 1)
-                    if len(block) - block.rfind("\n", 0, -1) - 2 > MAX_LINE - (block[-1] != "\n"):
+                    if len(block.removesuffix("\n").rpartition("\n")[2]) > MAX_LINE:
                         raise Error(f"{self.name} has a line of over {MAX_LINE:,} characters")
                     yield block
         except UnicodeError:
