@@ -128,7 +128,7 @@ def test_single_precision_is_graded_fairly(most):
     library.tail = lambda t, df: Library.tail(float(t), df)
     small = [case for case in golden() if case.size[0] <= most]
     small = small if most > 1000 else random.Random(1).sample(small, 200)
-    cases = [case.with_inputs(case.inputs, PRECISIONS["float32"]) for case in small]
+    cases = [case.at(PRECISIONS["float32"]) for case in small]
     results = graded(InSingle(library), cases)
     assert not [r.id for r in results if r.status == "failed"]
     assert {r.op for r in results if r.status == "passed"} == set(OPERATIONS)

@@ -106,6 +106,14 @@ def test_a_refusal_passes_only_if_it_withholds_an_undefined_value():
     assert refreg.verify(line=refusing(2), cases="line/two-points").cases[0].cause == "refused"
 
 
+def test_a_p_value_that_divides_by_zero_on_a_perfect_fit_is_not_accused():
+    def line(x, y):
+        *values, error, _ = S.line(x, y)
+        return *values, error, S.tail(values[1] / (error if error > 1e-12 else 0), len(x) - 2)
+
+    assert refreg.verify(line=line, cases="line/perfect").cases[0].status == "skipped"
+
+
 def test_coefficients_that_are_not_unique_are_graded_on_what_they_imply():
     def sharing(first, second):
         def fit(rows, y):
@@ -269,21 +277,9 @@ def test_arrays(cli, mine):
         *["statistics variance=mine:var", "statistics --numpy", "--template cobol"],
         *["statistics --template go", "--answers missing", "variance=mine:var -o mine.py"],
         *["variance=mine:var --save-answers mine.py", "statistics --only mean --case line/ties"],
-        *(
-            f"statistics --{option}"
-            for option in [
-                "only=",
-                "only=lines",
-                "level=easy",
-                "suite=2",
-                "random=1e9",
-                "timeout=0",
-                "precision=16",
-                "case=nothing",
-                "case=mean/no@1.1",
-                "seed=x",
-            ]
-        ),
+        *(f"statistics --{o}" for o in ["only=", "only=lines", "level=easy", "suite=2", "seed=x"]),
+        *(f"statistics --{o}" for o in ["random=1e9", "timeout=0", "precision=16", "case=none"]),
+        "statistics --case mean/no@1.1",
     ],
 )
 def test_bad_usage_is_one_line(cli, mine, words):

@@ -29,11 +29,19 @@ class Case(NamedTuple):
         """By this, the smallest case is the easiest to follow by hand."""
         return row_count(self.inputs) + self.inputs.get("steps", 0), len(str(self.inputs))
 
-    def with_inputs(self, inputs: Inputs, precision: Precision = FLOAT64) -> "Case":
-        """The same case on other inputs, or at another precision, with its own expectations."""
-        in_range = precision is FLOAT64 or _suits_single_precision(inputs)
-        expected = OPERATIONS[self.op].expect(inputs, self.level, precision) if in_range else {}
-        return self._replace(inputs=inputs, expected=expected)
+    def with_inputs(self, inputs: Inputs) -> "Case":
+        """The same case on other inputs, with their own expectations."""
+        return self._replace(inputs=inputs, expected=OPERATIONS[self.op].expect(inputs, self.level))
+
+    def at(self, precision: Precision) -> "Case":
+        """The same case with the allowances of another precision."""
+        if precision is FLOAT64:
+            return self
+        if not _suits_single_precision(self.inputs):
+            return self._replace(expected={})
+        return self._replace(
+            expected=OPERATIONS[self.op].expect(self.inputs, self.level, precision)
+        )
 
     def record(self) -> golden.Record:
         return self._asdict() | {"expected": {k: _stored(v) for k, v in self.expected.items()}}
@@ -56,13 +64,13 @@ def golden_cases() -> Sequence[Case]:
 
 
 def _suits_single_precision(inputs: Inputs) -> bool:
-    """Whether a product of four values stays within range, as it does in binary64."""
+    """Whether a product of four values is within range, and a run is short enough for digits."""
     columns = [
         value for name, value in inputs.items() if isinstance(value, list) and name != "rows"
     ]
     columns += map(list, zip(*inputs.get("rows", []), strict=True))
     sizes = (max(map(abs, column), default=0) for column in columns)
-    return all(1e-8 < size < 1e8 for size in sizes if size)
+    return inputs.get("steps", 0) <= 1000 and all(1e-8 < size < 1e8 for size in sizes if size)
 
 
 def _stored(value: Expected) -> Any:

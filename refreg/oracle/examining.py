@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from refreg.oracle.cases import Case, golden_cases
 from refreg.oracle.causes import explain
-from refreg.oracle.grading import Graded, grade, undefined_values
+from refreg.oracle.grading import Graded, grade
 from refreg.oracle.protocol import Ask, Reply
 from refreg.oracle.selection import Selection, in_turns
 
@@ -46,7 +46,7 @@ class Examiner:
 
     def _graded(self, case: Case, reply: Reply) -> Graded:
         """A refusal is judged by the values that it withholds. An easy case shows which."""
-        unsure = reply.kind == "refused" and not self.offered[case.op] and undefined_values(case)
+        unsure = reply.kind == "refused" and not self.offered[case.op]
         if unsure and case.op not in self._probed:
             self._probed.add(case.op)
             self._reply(next(easy for easy in golden_cases() if easy.op == case.op))

@@ -61,11 +61,13 @@ def grade(case: Case, reply: Reply, offered: Collection[str] = ()) -> Graded:
         return Graded(case, reply, "failed", note=reply.note)
     if declines(reply) and (excuses := undefined_values(case, offered or reply.values)):
         return Graded(case, reply, "passed", excuses)
-    comparable = _comparable(case, offered if reply.kind == "refused" else reply.values)
-    if not comparable and (offered or reply.kind == "values"):
-        return Graded(case, reply, "skipped", note="none of its values can be graded here")
     if reply.kind == "refused":
+        # A p-value with no digits left may well have been a division by zero.
+        if lost := {*offered} - {*_comparable(case, offered), "losses"}:
+            return Graded(case, reply, "skipped", note=f"{min(lost)} cannot be graded here")
         return Graded(case, reply, "failed", note=reply.note)
+    if not (comparable := _comparable(case, reply.values)):
+        return Graded(case, reply, "skipped", note="none of its values can be graded here")
     miss = next((m for name in comparable for m in _value_misses(case, name, reply.values)), None)
     return Graded(case, reply, "failed" if miss else "passed", comparable, miss)
 

@@ -133,7 +133,7 @@ class Report(Result):
         for result in self.cases:
             if result.status == "failed":
                 groups[result.op, result.cause or ""].append(result)
-        ranked = sorted(groups, key=lambda key: list(CAUSES).index(key[1]))
+        ranked = sorted(groups, key=lambda key: min(map(_gravity, groups[key])))
         return [self._group(cause, groups[op, cause]) for op, cause in ranked]
 
     def _group(self, cause: str, failures: Sequence[Graded]) -> Group:
@@ -158,6 +158,11 @@ def _is_known(result: Graded) -> bool:
     return result.status == "skipped" and result.cause is not None
 
 
+def _gravity(failure: Graded) -> tuple[int, int]:
+    """What to mend first: the lowest level, and within it the earliest cause."""
+    return LEVELS.index(failure.level), list(CAUSES).index(failure.cause or "")
+
+
 def _verdict(op: str, results: Sequence[Graded]) -> Verdict:
     at = {level: [result for result in results if result.level == level] for level in LEVELS}
     levels = {level: Tally.of(found) for level, found in at.items() if found}
@@ -170,7 +175,7 @@ def _in_words(results: Sequence[Graded], levels: dict[str, Tally]) -> str:
     failures = [result for result in results if result.status == "failed"]
     if not failures:
         return "as expected" if any(map(_is_known, results)) else "passes"
-    first = min(failures, key=lambda f: (LEVELS.index(f.level), list(CAUSES).index(f.cause or "")))
+    first = min(failures, key=_gravity)
     if first.level == "hard" and first.cause in NUMERICAL:
         right = "basic" in levels and levels["basic"].passed
         return "right formula, loses digits" if right else "loses digits"

@@ -28,9 +28,7 @@ class Selection(NamedTuple):
         cases = [case for case in find_cases(self.ids) if self._admits(case)]
         if not cases:
             raise Error("these options leave no case to run")
-        if self.precision is FLOAT64:
-            return cases
-        return [case.with_inputs(case.inputs, self.precision) for case in cases]
+        return [case.at(self.precision) for case in cases]
 
     def fresh(self, ops: Iterable[str]) -> list[Case]:
         """The random cases, shared among these operations."""
@@ -38,7 +36,8 @@ class Selection(NamedTuple):
             return []
         from refreg.oracle.making.suite import random_cases
 
-        return random_cases(self.random, self.seed, list(ops), self.levels, self.precision)
+        cases = random_cases(self.random, self.seed, list(ops), self.levels)
+        return [case.at(self.precision) for case in cases]
 
     def _admits(self, case: Case) -> bool:
         recent = self.suite is not None and case.since > self.suite

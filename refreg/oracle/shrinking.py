@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from refreg.errors import Error
 from refreg.oracle.cases import Case
 from refreg.oracle.causes import symptom
 from refreg.oracle.grading import Graded, undefined_values
 from refreg.oracle.making.draws import short
-from refreg.oracle.making.plans import is_tame
+from refreg.oracle.making.suite import fair_case
 from refreg.oracle.operations import PER_ROW, Inputs, row_count
 from refreg.oracle.targets import Precision
 
@@ -21,22 +20,13 @@ def shrink(failure: Graded, examine: Callable[[Case], Graded], precision: Precis
     for _ in range(ATTEMPTS):
         if (inputs := next(simpler, None)) is None:
             break
-        if (case := _fair_case(failure.case, inputs, precision)) is None:
-            continue
-        attempt = examine(case)
+        case = fair_case(failure.case, inputs)
+        if not case or undefined_values(case) != undefined_values(failure.case):
+            continue  # it would show something else
+        attempt = examine(case.at(precision))
         if attempt.status == "failed" and symptom(attempt) == symptom(failure):
             best, simpler = attempt, _simpler(inputs)
     return best
-
-
-def _fair_case(original: Case, inputs: Inputs, precision: Precision) -> Case | None:
-    """A smaller case, unless it has left the original's level and so would show something else."""
-    try:
-        case = original.with_inputs(inputs, precision)
-    except Error:
-        return None
-    alike = case.expected and undefined_values(case) == undefined_values(original)
-    return case if alike and (case.level != "basic" or is_tame(case.op, inputs)) else None
 
 
 def _simpler(inputs: Inputs) -> Iterator[Inputs]:

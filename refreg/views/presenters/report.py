@@ -72,7 +72,6 @@ def _varied(groups: Sequence[Group]) -> list[Group]:
 
 def _failure(group: Group, whole: bool) -> list[Block]:
     rows: list[list[Inline]] = [["case", group.id + ", shrunk" * group.shrunk]]
-    rows += [["probes", group.shows]] * (group.cause in ("loses digits", "wrong at the edge"))
     rows += [
         ["" if i else "inputs", Code(t)] for i, t in enumerate(input_lines(group.inputs, whole))
     ]
