@@ -1,5 +1,6 @@
 """Charts put values where their axes say, whatever the values, and keep their words apart."""
 
+import math
 import random
 import re
 from datetime import date, timedelta
@@ -12,6 +13,7 @@ import pytest
 
 import refreg
 from refreg import Undefined
+from refreg.exact.linear import apply
 from refreg.exact.sums import Column
 from refreg.views.chart.drawing import COLOURS, length
 from refreg.views.chart.thinning import Box, crowd
@@ -150,17 +152,45 @@ def test_no_two_pieces_of_text_overlap():
     assert all(box.left >= 0 and box.right <= 501 for box in boxes)
 
 
-def luminance(colour):
+# How linear red, green and blue look with normal sight, deuteranopia and protanopia
+# (Machado, Oliveira and Fernandes, 2009).
+SIGHTS = [
+    [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+]
+TO_XYZ = [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]]
+OKABE_ITO = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"]
+
+
+def xyz(colour, sight=SIGHTS[0]):
     digits = colour[1:] * (2 if len(colour) == 4 else 1)
     parts = [int(digits[i : i + 2], 16) / 255 for i in (0, 2, 4)]
     linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts]
-    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+    seen = [min(max(c, 0), 1) for c in apply(sight, linear)]
+    return [c / sum(row) for c, row in zip(apply(TO_XYZ, seen), TO_XYZ, strict=True)]
+
+
+def least_difference(colours):
+    """Between any two, in CIELAB, to the sight that finds them most alike."""
+
+    def lab(colour, sight):
+        x, y, z = map(math.cbrt, xyz(colour, sight))
+        return 116 * y, 500 * (x - y), 200 * (y - z)
+
+    return min(math.dist(lab(a, s), lab(b, s)) for a, b in combinations(colours, 2) for s in SIGHTS)
+
+
+@pytest.mark.parametrize("scheme", [0, 1])
+def test_colours_stay_as_far_apart_as_okabe_and_ito_s_for_colour_blind_readers(scheme):
+    ours = [pair[scheme] for pair in COLOURS.values()][:6]
+    assert least_difference(ours) >= least_difference(OKABE_ITO)
 
 
 @pytest.mark.parametrize("scheme", [0, 1])
 def test_lettering_has_the_contrast_that_wcag_asks_for(scheme):
     for name in ("ink", "grey"):
-        dark, light = sorted(luminance(COLOURS[each][scheme]) + 0.05 for each in (name, "paper"))
+        dark, light = sorted(xyz(COLOURS[each][scheme])[1] + 0.05 for each in (name, "paper"))
         assert light / dark >= 4.5
 
 

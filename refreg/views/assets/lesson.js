@@ -45,8 +45,10 @@ function toggle() {
 
 function choose(index) {
   if (index >= runs.length) return;
+  const number = ({ step }) => Number(step.replaceAll(",", ""));
+  const here = number(runs[run][at]);
   run = index;
-  go(at);
+  go(runs[run].findLastIndex((each) => number(each) <= here));
 }
 
 const keys = {

@@ -32,12 +32,12 @@ LABEL_DIGITS = 7
 
 # After Okabe and Ito's palette for colour-blind readers: on light paper, and on dark.
 COLOURS = {
-    "blue": ("#0072b2", "#5ab4f0"),
-    "orange": ("#dd8400", "#f5b33c"),
-    "green": ("#009e73", "#2fd0a2"),
-    "purple": ("#b8609a", "#e396c3"),
-    "red": ("#cc4400", "#ff7f4d"),
-    "sky": ("#56b4e9", "#b5e0fa"),
+    "blue": ("#0072b2", "#4aa3f0"),
+    "orange": ("#e09000", "#f7bd45"),
+    "green": ("#009e73", "#12b585"),
+    "purple": ("#cc79a7", "#d98cc4"),
+    "red": ("#c04000", "#ee6430"),
+    "sky": ("#56b4e9", "#c4ecff"),
     "ink": ("#1c2330", "#e9edf4"),
     "grey": ("#667085", "#9aa5b8"),
     "rule": ("#e6e9ef", "#2b3342"),

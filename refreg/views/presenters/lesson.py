@@ -38,18 +38,16 @@ class Lesson:
         ground, progress = Ground(self.runners), Progress(self.runners)
         portrait, run, pace = ground.first, ground.run, Pace(self.runners)
         suited: list[tuple[Picture, object]] = []
-        if run.data:
-            suited = [
-                (Model(self.runners, run.data).line, len(run.data.sample.design.predictors) == 1)
-            ]
+        if run.data and len(run.data.sample.design.predictors) == 1:
+            suited.append((Model(self.runners, run.data).line, True))
         suited += [
             (ground.curve, len(run.names) == 1),
             (ground.contours, len(run.names) == 2 or portrait.directions[1:]),
             (progress.cost, True),
+            (progress.digits, run.steps.replay),
             (pace.directions, portrait.directions[1:]),
             (pace.rate, portrait.directions),
             (progress.parameters, True),
-            (progress.digits, run.steps.replay),
         ]
         return {picture.__name__: picture for picture, suits in suited if suits}
 
@@ -72,15 +70,10 @@ class Lesson:
 
 def _board(run: Trace, step: int) -> list[tuple[Inline, Working]]:
     """How the run got here, and what it finds: all that the next step is worked from."""
-    moved: tuple[Inline, list[Equation]]
-    if step:
-        moved = (_rule(run), [update.equation for update in updates(run, step)])
-    else:
-        moved = ("The start", start(run))
-    columns = [moved, (f"At step {step:,}", standing(run, step))]
+    moves = [update.equation for update in updates(run, step)] if step else start(run)
     return [
-        (title, Working(_cut([[equation] for equation in equations])))
-        for title, equations in columns
+        (_rule(run) if step else "The start", _working(moves)),
+        (f"At step {step:,}", _working(standing(run, step))),
     ]
 
 
@@ -96,5 +89,6 @@ def _rule(run: Trace) -> Inline:
     return ["The move: ", b, " ← ", mu * b + slope, ", then ", w, " ← ", w - rate * direction]
 
 
-def _cut(lines: list[list[Inline]]) -> list[list[Inline]]:
-    return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 2], [], lines[-1]]
+def _working(equations: Sequence[Equation]) -> Working:
+    lines, half = [[equation] for equation in equations], MOST_LINES // 2
+    return Working(lines if len(lines) <= MOST_LINES else [*lines[:half], [], *lines[1 - half :]])

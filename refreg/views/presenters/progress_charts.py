@@ -15,6 +15,7 @@ from refreg.views.presenters.steps import labels, loss_symbol
 LONG_RUN = 2000  # past this many steps, they go on a log axis
 WIDE_RANGE = 1000  # and so does a cost that changes by this factor
 FIRST_FEW = 5
+STAGES = (20, 200)
 COLOURS: Sequence[Colour] = ("orange", "green", "purple", "red", "sky", "ink", "grey", "blue")
 
 
@@ -31,8 +32,13 @@ def titled(title: Inline, runner: Runner, runners: Sequence[Runner]) -> Inline:
 class Progress:
     def __init__(self, runners: Sequence[Runner]) -> None:
         self.runners, self.run = runners, runners[0].portrait.run
-        self._steps = step_axis(max(each.portrait.run.path.last for each in runners))
+        self._last = max(each.portrait.run.path.last for each in runners)
         self._costs, self._values = cache(self._find_costs), cache(self._find_values)
+
+    def _steps(self, step: int | None) -> Axis:
+        """Early in a long run the axis stops short, or its first steps would all be in one spot."""
+        early = (k for k in STAGES if step is not None and step <= k <= self._last // 3)
+        return step_axis(next(early, self._last))
 
     def _among_others(self, runner: Runner) -> list[int]:
         """A run that blows up would flatten the rest, so beside them it is cut short."""
@@ -49,7 +55,7 @@ class Progress:
         low, high = Range.of(near(loss) for layer in layers for _, loss in layer.items)
         log = low > 0 and high > WIDE_RANGE * low
         if not isinstance(least := self.run.least_loss, Undefined) and (least > 0 or not log):
-            rule = [(k, least) for k in self._steps.span or ()]
+            rule = [(k, least) for k in (0, 1, max(self._last, 1))]
             layers.insert(0, Layer("line", rule, "least", "blue", dashed=True))
         return Axis([loss_symbol(self.run), " (log scale)" * log], log), layers
 
@@ -62,7 +68,7 @@ class Progress:
             layers = [*layers, Layer("path", so_far, "", runner.colour, framed=False)]
             layers.append(Layer("marks", now, "", runner.colour, framed=False))
         caption = "" if step is None and self.runners[1:] else _about_cost(run)
-        return Chart("cost", "The cost, step by step", self._steps, axis, layers, caption)
+        return Chart("cost", "The cost, step by step", self._steps(step), axis, layers, caption)
 
     def _find_values(self, portrait: Portrait) -> list[Layer]:
         named = zip(labels(self.run).values(), COLOURS, strict=False)
@@ -81,7 +87,7 @@ class Progress:
         elif not others and self.runners[1:]:
             title, layers = name, list(map(self._one_value, self.runners))
         more = f"The first {len(COLOURS)} of {len(others) + 1}." * (len(others) >= len(COLOURS))
-        return Chart("parameters", [title, ", step by step"], self._steps, axis, layers, more)
+        return Chart("parameters", [title, ", step by step"], self._steps(step), axis, layers, more)
 
     def _one_value(self, runner: Runner) -> Layer:
         line = [(k, runner.portrait.values[k][0]) for k in self._among_others(runner)]
@@ -94,7 +100,7 @@ class Progress:
             known = ((k, digits) for k, digits in counts if digits is not None)
             layers.append(Layer("path", known, each.label, each.colour))
         axis = Axis("correct digits", span=(0, 17))
-        return Chart("digits", "The same loop in floats", self._steps, axis, layers)
+        return Chart("digits", "The same loop in floats", self._steps(step), axis, layers)
 
 
 def _about_cost(run: Trace) -> str:
