@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from refreg.api.inputs import read as read
     from refreg.api.tracing import compare_rates as compare_rates
     from refreg.api.tracing import trace as trace
+    from refreg.api.verifying import grade_class as grade_class
     from refreg.api.verifying import verify as verify
     from refreg.errors import Error as Error
     from refreg.exact.values import Rational as Rational
@@ -39,7 +40,7 @@ _EXPORTS = {
     "api.forecasts": "forecast",
     "api.inputs": "read",
     "api.tracing": "trace compare_rates",
-    "api.verifying": "verify",
+    "api.verifying": "verify grade_class",
     "errors": "Error",
     "exact.values": "Rational Real Undefined",
     "moments": "Moments",

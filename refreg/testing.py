@@ -56,10 +56,12 @@ def assert_case(
 ) -> None:
     """Grade a function on one of `cases()`. The test is skipped if there is nothing to grade.
 
+    Each case is a test apart, so only the loss of a function that is not told it may be its own.
+
     >>> assert_case(cases("mean")[0].values[0], lambda x: sum(x) / len(x))
     """
     __tracebackhide__ = True
-    result = Examiner(Functions({case.op: function}, numpy, loss)).grade_one(case)
+    result = Examiner(Functions({case.op: function}, numpy), loss=loss, strict=True).grade_one(case)
     if result.status == "skipped":
         from unittest import SkipTest  # which pytest honours too
 

@@ -94,8 +94,7 @@ def test_a_function_with_no_loss_is_graded_on_its_own():
 
     assert refreg.verify(descent=plain, loss="mse", level="basic").passed > 5
     assert refreg.verify(descent=plain, loss="sse", cases="descent/sse").failed
-    with pytest.raises(Error, match="--loss"):
-        refreg.verify(descent=plain)
+    assert refreg.verify(descent=plain).operations[0].conventions == ["The loss is mse."]
 
 
 def test_a_refusal_passes_only_if_it_withholds_an_undefined_value():
@@ -240,12 +239,12 @@ def test_a_module_may_print_and_have_neighbours(mine):
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        ("input('name? ')", r"EOFError.*\(bad.py, line 1\)"),
+        ("input('name? ')", "waits for input"),
         ("import sys; sys.exit(0)", "SystemExit"),
         ("import os; os._exit(7)", "status 7"),
         ("def mean(x:", "SyntaxError"),
         ("def means(x): pass", "did you mean 'means'"),
-        ("def mean(x, y): pass", r"called with \(x\), not \(x, y\)"),
+        ("def mean(x, y): pass", r"called with \(x\), but mean takes \(x, y\)"),
         ("mean = 3", "needs a function"),
     ],
 )
@@ -257,7 +256,7 @@ def test_a_module_that_will_not_load(mine, source, words):
 
 def test_a_module_that_loops_on_import(mine):
     Path("bad.py").write_text("while True: print('again')")
-    program = PythonProgram({"functions": {"mean": "bad:f"}, "arrays": False, "loss": None}, 0.5)
+    program = PythonProgram({"functions": {"mean": ["bad", "f", ""]}, "arrays": False}, 0.5)
     program.start_up = 0
     with pytest.raises(Error, match="still loading"):
         program.start()
@@ -267,7 +266,10 @@ def test_arrays(cli, mine):
     pytest.importorskip("numpy")
     Path("mine.py").write_text("def mean(x):\n    return x.mean()")
     assert cli("verify", "mean=mine:mean", "--numpy", "--level", "basic").status == 0
-    assert cli("verify", "mean=mine:mean", "--level", "basic").status == 1
+    assert "given NumPy arrays" in cli("verify", "mean=mine:mean", "--level", "basic").out
+    Path("mine.py").write_text("def mean(x):\n    return sum(x + x) / len(x + x)")  # lists join
+    assert cli("verify", "mean=mine:mean", "--level", "basic").status == 0
+    assert cli("verify", "mean=mine:mean", "--numpy", "--level", "basic").status == 1
 
 
 @pytest.mark.parametrize(

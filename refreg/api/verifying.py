@@ -1,7 +1,6 @@
 """Grading an implementation."""
 
 import os
-import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,20 +9,18 @@ from refreg.errors import Error, unknown
 from refreg.exact.reading import read_option, read_whole
 from refreg.oracle.adapters import ADAPTERS
 from refreg.oracle.cases import SUITE
-from refreg.oracle.examining import Examiner
-from refreg.oracle.functions import Functions
+from refreg.oracle.exam import TIMEOUT, Exam
+from refreg.oracle.gradebook import Gradebook, grade_files
 from refreg.oracle.operations import LEVELS, OPERATIONS
-from refreg.oracle.protocol import Ask
-from refreg.oracle.report import Report, Subject
-from refreg.oracle.runner import Program, PythonProgram
+from refreg.oracle.report import Report
 from refreg.oracle.selection import Selection, find_cases
-from refreg.oracle.stored import SavedAnswers, read_expected_failures
+from refreg.oracle.shapes import Spec
+from refreg.oracle.stored import read_expected_failures
 from refreg.oracle.targets import PRECISIONS
 
 Names = str | Iterable[str] | None  # a list, or text with commas
 File = str | os.PathLike[str]
 
-TIMEOUT = 10
 MAX_TIMEOUT = 86_400
 MAX_RANDOM = 100_000
 
@@ -42,6 +39,7 @@ def verify(
     timeout: object = TIMEOUT,
     numpy: bool = False,
     loss: str | None = None,
+    strict: bool = False,
     answers: File | None = None,
     expected_failures: File | Iterable[str] | None = None,
     **functions: Any,
@@ -49,7 +47,8 @@ def verify(
     """Grade a library by name, a command as a list of words, saved answers, or functions.
 
     Each function is given under its operation's name. A callable runs in this process; text such
-    as "module:name" or "file.py:name" runs in a child, where `timeout` applies.
+    as "module:name" or "file.py:name" runs in a child, where `timeout` applies. A call shape may
+    follow that text, or go with a callable as (function, shape).
 
     >>> def variance(x):
     ...     return (sum(v * v for v in x) - sum(x) ** 2 / len(x)) / (len(x) - 1)
@@ -59,29 +58,57 @@ def verify(
     """
     if [bool(implementation), bool(functions), answers is not None].count(True) != 1:
         raise Error("name one thing to verify: a library, a command, functions or saved answers")
+    if (numpy and not functions) or (loss and answers is not None):
+        raise Error("--numpy is for Python functions, and --loss for code that can be asked anew")
+    choice = {"level": level, "cases": cases, "suite": suite, "random": random, "seed": seed}
+    exam = _exam(functions, only, timeout, numpy, loss, strict, precision=precision, **choice)
+    exam = exam._replace(known=known_failures(expected_failures))
+    if answers is not None:
+        return exam.of_answers(os.fspath(answers))
+    if any(not isinstance(function, str) for function in functions.values()):
+        return exam.of_functions(functions)
+    if functions:
+        return exam.of_program(*exam.child(read_specs(functions)))
+    if isinstance(implementation, str):
+        if _names(implementation, "library", ADAPTERS) != [implementation]:
+            raise Error("name one library at a time")
+        return exam.of_library(implementation)
+    if not isinstance(implementation, Sequence):
+        raise Error("give a function under its operation's name, as in verify(variance=f)")
+    return exam.of_command([os.fspath(word) for word in implementation])
+
+
+def grade_class(
+    *, expected_failures: File | Iterable[str] | None = None, **options: Any
+) -> Gradebook:
+    """Grade every file that a pattern matches, as in `line="submissions/*.py:fit_line"`.
+
+    The other options are those of `verify`. Each file runs in a process of its own.
+    """
+    functions = {op: options.pop(op) for op in list(options) if op in OPERATIONS}
+    if not functions:
+        raise Error('name the files under an operation, as in line="submissions/*.py:fit_line"')
+    exam = _exam(functions, **options)._replace(known=known_failures(expected_failures))
+    return grade_files(exam, read_specs(functions))
+
+
+def read_specs(functions: Mapping[str, str]) -> dict[str, Spec]:
+    return {op: Spec.read(str(text)) for op, text in functions.items()}
+
+
+def _exam(
+    functions: Collection[str],
+    only: Names = None,
+    timeout: object = TIMEOUT,
+    numpy: bool = False,
+    loss: str | None = None,
+    strict: bool = False,
+    **choice: Any,
+) -> Exam:
     required = _names(only, "operation", OPERATIONS)
     ops = required or _names(list(functions) or None, "operation", OPERATIONS)
-    selection = select(ops or None, level, cases, suite, random, seed, precision)
-    known, seconds = known_failures(expected_failures), _seconds(timeout)
-    settings = {"precision": precision, "numpy": numpy, "loss": loss and find_loss(loss).name}
-    settings = {name: value for name, value in settings.items() if value and value != "float64"}
-    ask: Ask
-    if answers is not None:
-        path = os.fspath(answers)
-        ask, subject = SavedAnswers(path), Subject(path, [*_words(settings), "--answers", path])
-    elif any(not isinstance(function, str) for function in functions.values()):
-        ask, subject = Functions(functions, numpy, loss), Subject.of_functions(functions, settings)
-    else:
-        settings |= {} if seconds == TIMEOUT else {"timeout": f"{seconds:g}"}
-        ask, subject = _program(implementation, functions, settings, seconds)
-    try:
-        results = Examiner(ask).run(selection, live=answers is None)
-    finally:
-        if isinstance(ask, Program):
-            ask.close()
-    version, errors = (ask.version, ask.errors) if isinstance(ask, Program) else ("", "")
-    subject = subject._replace(name=f"{subject.name} {version}".strip())
-    return Report(subject, results, precision, required, known, errors)
+    loss = loss and find_loss(loss).name
+    return Exam(select(ops or None, **choice), required, (), numpy, loss, strict, _seconds(timeout))
 
 
 def select(
@@ -140,34 +167,3 @@ def known_failures(source: File | Iterable[str] | None) -> set[str]:
         source = read_expected_failures(os.fspath(source))
     ids = list(source or ())
     return {case.id for case in find_cases(ids)} if ids else set()
-
-
-def _program(
-    implementation: str | Sequence[File] | None,
-    specs: Mapping[str, str],
-    settings: Mapping[str, Any],
-    seconds: float,
-) -> tuple[Program, Subject]:
-    """The process to ask, and the words that name it on the command line."""
-    job: dict[str, object]
-    if not specs and {"numpy", "loss"} & set(settings):
-        raise Error("--numpy and --loss are for Python functions, such as line=file.py:name")
-    if specs:
-        names = [f"{op}={spec}" for op, spec in specs.items()]
-        job = {"functions": specs, "arrays": "numpy" in settings, "loss": settings.get("loss")}
-    elif isinstance(implementation, str):
-        names, job = _names(implementation, "library", ADAPTERS), {"adapter": implementation}
-        if names != [implementation]:
-            raise Error("name one library at a time")
-    elif isinstance(implementation, Sequence):
-        command = [os.fspath(word) for word in implementation]
-        subject = Subject(shlex.join(command), [*_words(settings), "--", *command])
-        return Program(command, seconds), subject
-    else:
-        raise Error("give a function under its operation's name, as in verify(variance=f)")
-    return PythonProgram(job, seconds), Subject(" ".join(names), [*_words(settings), *names])
-
-
-def _words(settings: Mapping[str, Any]) -> list[str]:
-    pairs = ([f"--{name}", value] for name, value in settings.items())
-    return [word for pair in pairs for word in pair if word is not True]

@@ -102,7 +102,7 @@ def _quiz(console: Console) -> None:
 def _ask(console: Console, k: int, i: int, update: Update) -> bool | None:
     """Whether the answer is right; None if the learner quits."""
     from refreg.oracle.checking.quiz import Quiz
-    from refreg.views.presenters.check import diagnosis
+    from refreg.views.presenters.phrases import diagnosis
 
     if console.run.data and not i:  # nobody sums a data set by hand
         console.say([Working([[slope] for slope in standing(console.run, k - 1)[1:]])])

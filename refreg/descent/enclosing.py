@@ -8,7 +8,7 @@ follows by the mean value theorem: a run that contracts then contracts its enclo
 from functools import partial
 from typing import cast
 
-from refreg.descent.objectives import Batches, Curve
+from refreg.descent.objectives import Batches, Curve, SquaredLoss
 from refreg.descent.rule import Rule, State
 from refreg.exact.intervals import ZERO, Interval
 from refreg.exact.linear import Matrix, Vector, dot, identity, transpose
@@ -76,7 +76,7 @@ class EnclosedRun:
     def _derivatives(self, box: Vector, step: int) -> list[State]:
         """How a step answers to each coordinate. The rule is linear in all but the gradient."""
         rule, zeros = self._rough, self._zeros
-        hessian = cast(Curve | Batches, rule.objective).curvature(box, step)
+        hessian = cast(Curve | SquaredLoss | Batches, rule.objective).curvature(box, step)
         pairs = zip(self._units, hessian, strict=True)
         slopes = [rule.follow(State(unit, zeros), column) for unit, column in pairs]
         if rule.momentum:

@@ -116,6 +116,9 @@ class SquaredLoss(NamedTuple):
     def hessian(self) -> Matrix:
         return [[2 * self.scale * entry for entry in row] for row in self.xtx]
 
+    def curvature(self, point: Vector, step: int = 0) -> Matrix:
+        return self.hessian()
+
     def converted(self, convert: Convert) -> SquaredLoss:
         xtx = [list(map(convert, row)) for row in self.xtx]
         return SquaredLoss(

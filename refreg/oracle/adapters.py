@@ -205,8 +205,8 @@ ADAPTERS: dict[str, Callable[[Any], Adapter]] = {
 def load_adapter(name: str) -> tuple[Functions, str]:
     """A library's functions, and its version.
 
-    >>> load_adapter("statistics")[0].answer("mean", {"x": [1.0, 2.0]})
-    {'values': {'mean': 1.5}}
+    >>> load_adapter("statistics")[0].answer("mean", {"x": [1.0, 2.0]})["values"]
+    {'mean': 1.5}
     """
     try:
         library = import_module(name)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from refreg.oracle.grading import Graded
+from refreg.oracle.targets import FLOAT64, Precision
 
 # In the order of the report: whatever breaks the exchange comes before the arithmetic.
 CAUSES = {
@@ -33,7 +34,7 @@ _BY_LEVEL = {"basic": "wrong value", "hard": "loses digits", "edge": "wrong at t
 NUMERICAL = ("loses digits", "not finite", "refused")  # what rounding alone can lead to
 
 
-def explain(results: Sequence[Graded]) -> None:
+def explain(results: Sequence[Graded], precision: Precision = FLOAT64) -> None:
     """Give each failure its cause. It sees a whole run, since one case alone can mislead."""
     failures = [result for result in results if result.status == "failed"]
     wrong = {f.op for f in failures if f.level == "basic" and symptom(f) == "inexact"}
@@ -41,6 +42,10 @@ def explain(results: Sequence[Graded]) -> None:
         kind = symptom(failure)
         by_level = _BY_LEVEL["basic" if failure.op in wrong else failure.level]
         failure.cause = by_level if kind == "inexact" else _RENAMED.get(kind, kind)
+    if failures:
+        from refreg.oracle.diagnosing import name_mistakes
+
+        name_mistakes(results, precision)
 
 
 def symptom(failure: Graded) -> str:

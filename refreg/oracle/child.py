@@ -48,16 +48,12 @@ def _load(job: Mapping[str, Any]) -> tuple[Functions, str]:
         from refreg.oracle.adapters import load_adapter
 
         return load_adapter(job["adapter"])
-    sys.path.insert(0, os.getcwd())
-    functions = {op: _function(spec) for op, spec in job["functions"].items()}
-    return Functions(functions, job["arrays"], job["loss"]), ""
+    specs = job["functions"].items()
+    functions = {op: (_function(source, name), shape) for op, (source, name, shape) in specs}
+    return Functions(functions, job["arrays"]), ""
 
 
-def _function(spec: str) -> Function:
-    """The function that `module:name` or `file.py:name` stands for."""
-    source, _, name = spec.rpartition(":")
-    if not source or not name:
-        raise Error(f"{quoted(spec, 80)} names no function: write module:name or file.py:name")
+def _function(source: str, name: str) -> Function:
     module = _module(source)
     try:
         function: Function = attrgetter(name)(module)
@@ -73,14 +69,19 @@ def _module(source: str) -> ModuleType:
     if source.endswith(".py") and not os.path.isfile(source):
         raise Error(f"{quoted(source, 200)}: no such file")
     try:
-        return _from_file(source) if source.endswith(".py") else importlib.import_module(source)
+        if source.endswith(".py"):
+            return _from_file(source)
+        sys.path.insert(0, os.getcwd())
+        return importlib.import_module(source)
+    except EOFError:
+        raise Error(f"{quoted(source, 80)} would not load: it waits for input") from None
     except BaseException as error:  # even sys.exit()
         raise Error(f"{quoted(source, 80)} would not load: {described(error)}") from None
 
 
 def _from_file(path: str) -> ModuleType:
-    """As a script would, it can import its neighbours; but it is not `__main__`."""
-    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    """It is not `__main__`. Its neighbours come last, so a classmate's numpy.py hides nothing."""
+    sys.path += [os.path.dirname(os.path.abspath(path)), os.getcwd()]
     name = f"_graded_{len(sys.modules)}"
     spec = importlib.util.spec_from_file_location(name, path)
     if not spec or not spec.loader:

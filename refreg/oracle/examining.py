@@ -1,67 +1,138 @@
-"""A whole run: ask, grade, explain, and shrink what random cases found."""
+"""A whole run: ask, find the conventions, grade, explain, and shrink what random cases found."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
+from refreg.descent.objectives import LOSSES
 from refreg.oracle.cases import Case, golden_cases
 from refreg.oracle.causes import explain
+from refreg.oracle.conventions import Conventions, possible
 from refreg.oracle.grading import Graded, grade
+from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.protocol import Ask, Reply
 from refreg.oracle.selection import Selection, in_turns
+from refreg.oracle.targets import FLOAT64, Precision
 
 UNSHRUNK = ("hang", "unflushed", "flood", "not asked", "no answer")  # each attempt costs too much
-NO_DIGITS = Reply("skip", note="this precision leaves no digit to check")
+NO_DIGITS = Reply("skip", note="this precision or loss leaves nothing to check")
+USUAL = Conventions()
 
 
 class Examiner:
-    """Grades one implementation, and remembers which values it gives for each operation."""
+    """Grades one implementation, and remembers its values and conventions for each operation.
 
-    def __init__(self, ask: Ask) -> None:
-        self.ask = ask
+    `live` says that it can answer other inputs than those set. `loss` puts every case under that
+    one. `strict` allows no convention of order, history or divisor.
+    """
+
+    def __init__(
+        self,
+        ask: Ask,
+        precision: Precision = FLOAT64,
+        *,
+        live: bool = True,
+        loss: str | None = None,
+        strict: bool = False,
+    ) -> None:
+        self.ask, self.precision, self.live, self.loss, self.strict = (
+            ask,
+            precision,
+            live,
+            loss,
+            strict,
+        )
         self.offered: defaultdict[str, set[str]] = defaultdict(set)
+        self.conventions: dict[str, Conventions] = {}
         self._probed: set[str] = set()
+        self._own_loss = loss
 
-    def run(self, selection: Selection, live: bool = True) -> list[Graded]:
-        """`live` says that it can answer inputs other than those of the selection."""
+    def run(self, selection: Selection) -> list[Graded]:
         results = self.grade_all(selection.fixed())
         implemented = {result.op for result in results if result.reply.kind != "skip"}
-        ops = [op for op in selection.ops if op in implemented or not live]
+        ops = [op for op in selection.ops if op in implemented or not self.live]
         results += self.grade_all(selection.fresh(ops))
-        explain(results)
-        if live:
-            self._shrink_groups(results, selection)
+        explain(results, self.precision)
+        if self.live:
+            self._shrink_groups(results)
         return results
 
     def grade_all(self, cases: Sequence[Case]) -> list[Graded]:
-        replies = {case.id: self._reply(case) for case in in_turns(cases)}
-        return [self._graded(case, replies[case.id]) for case in cases]
+        asked = {}
+        for case in in_turns(cases):
+            asked[case.id] = self._asked(case)
+            reply = asked[case.id][-1]
+            if case.op not in self.conventions and self._is_in_doubt(case, reply):
+                self.conventions[case.op] = self._detected(case.op, reply)
+        results = []
+        for case in cases:
+            kept, put, reply = asked[case.id]
+            if kept != self.conventions.get(case.op, USUAL):  # one convention holds throughout
+                kept, put, reply = self._asked(case)
+            results.append(self._graded(put, reply))
+            results[-1].conventions, results[-1].as_set = kept, put.inputs == case.inputs
+        return results
 
     def grade_one(self, case: Case) -> Graded:
-        return self._graded(case, self._reply(case))
+        return self.grade_all([case])[0]
 
-    def _reply(self, case: Case) -> Reply:
-        reply = self.ask(case) if case.expected else NO_DIGITS
+    def _asked(self, case: Case) -> tuple[Conventions, Case, Reply]:
+        """The case in the implementation's terms, and the reply in ours."""
+        kept = self.conventions.get(case.op, USUAL)
+        put = kept.translated(case, self.precision)
+        reply = (
+            self.ask(put._replace(inputs=kept.handed(put.inputs))) if put.expected else NO_DIGITS
+        )
         self.offered[case.op].update(reply.values)
-        return reply
+        return kept, put, reply._replace(values=kept.understood(put, reply.values))
+
+    def _detected(self, op: str, reply: Reply) -> Conventions:
+        unsaid = [*reply.unsaid, *["loss"] * self._is_pinned(op)]
+        options = list(
+            possible(op, unsaid, [self._own_loss] if self._own_loss else LOSSES, self.live)
+        )
+        options = [each for each in options if not (self.strict and each.is_optional)]
+        if len(options) == 1:
+            return options[0]
+        from refreg.oracle.detecting import PROBES, detect, probes
+
+        pinned = {"loss": self.loss} if self._is_pinned(op) else {}
+        replies = (
+            (c, self.ask(c._replace(inputs={**c.inputs, **pinned})).values) for c in probes(op)
+        )
+        found, is_sure = detect(
+            options, list(islice((pair for pair in replies if pair[1]), PROBES))
+        )
+        if is_sure and found.loss:
+            self._own_loss = found.loss  # a cost and its descent must agree
+        return found
+
+    def _is_pinned(self, op: str) -> bool:
+        return bool(self.loss) and "loss" in OPERATIONS[op].inputs
+
+    def _is_in_doubt(self, case: Case, reply: Reply) -> bool:
+        """Whether a convention could matter: it is not told everything, or a number is wrong."""
+        untold = {"loss", "start"} & {*reply.unsaid}
+        return bool(untold or self._is_pinned(case.op) or grade(case, reply).miss)
 
     def _graded(self, case: Case, reply: Reply) -> Graded:
         """A refusal is judged by the values that it withholds. An easy case shows which."""
         unsure = reply.kind == "refused" and not self.offered[case.op]
         if unsure and case.op not in self._probed:
             self._probed.add(case.op)
-            self._reply(next(easy for easy in golden_cases() if easy.op == case.op))
+            self._asked(next(easy for easy in golden_cases() if easy.op == case.op))
         return grade(case, reply, self.offered[case.op])
 
-    def _shrink_groups(self, results: Sequence[Graded], selection: Selection) -> None:
+    def _shrink_groups(self, results: Sequence[Graded]) -> None:
         """Shrink the smallest random failure of each operation and cause."""
         found = [r for r in results if "@" in r.id and r.cause and r.cause not in UNSHRUNK]
         smallest = {(r.op, r.cause): r for r in sorted(found, key=prominence, reverse=True)}
         for failure in smallest.values():
             from refreg.oracle.shrinking import shrink
 
-            failure.shrunk = shrink(failure, self.grade_one, selection.precision)
+            failure.shrunk = shrink(failure, self.grade_one, self.precision)
 
 
-def prominence(failure: Graded) -> tuple[bool, tuple[int, int]]:
-    """The failure to show first: a basic one if there is any, and the smallest."""
-    return failure.level != "basic", (failure.shrunk or failure).case.size
+def prominence(failure: Graded) -> tuple[bool, bool, tuple[int, int]]:
+    """The failure to show first: a basic one and an explained one if there is any; the smallest."""
+    return failure.level != "basic", not failure.causes, (failure.shrunk or failure).case.size

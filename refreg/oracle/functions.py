@@ -1,9 +1,9 @@
 """Plain Python functions as an implementation: how they are called, and what they may return."""
 
-import inspect
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from importlib.util import find_spec
 from typing import Any
 
 from refreg.errors import Error, quoted
@@ -11,46 +11,88 @@ from refreg.exact.values import Undefined
 from refreg.oracle.cases import Case
 from refreg.oracle.operations import Inputs, Operation, find_operation
 from refreg.oracle.protocol import Reply, reply_in
+from refreg.oracle.shapes import Unsuited, shape_for
 
 Function = Callable[..., Any]
 
 
 class Functions:
-    """A function for each of some operations, called in this process.
+    """A function for each of some operations, alone or with a call shape, called in this process.
 
-    `loss` is the loss of those that have no parameter for it.
-
-    >>> Functions({"mean": lambda x: sum(x) / len(x)}).answer("mean", {"x": [1.0, 2.0]})
-    {'values': {'mean': 1.5}}
+    >>> Functions({"mean": (lambda a, b: a[0] + b, "(x, 2) -> mean")}).answer("mean", {"x": [1.0]})
+    {'values': {'mean': 3.0}, 'unsaid': ''}
     """
 
     def __init__(
-        self, functions: Mapping[str, Function], arrays: bool = False, loss: str | None = None
+        self, functions: Mapping[str, Function | tuple[Function, str]], arrays: bool = False
     ) -> None:
-        self.functions, self.loss = functions, loss
-        self._array = _numpy_array() if arrays else None
-        self._passed = {op: _passed(find_operation(op), f, loss) for op, f in functions.items()}
+        shaped = {op: f if isinstance(f, tuple) else (f, "") for op, f in functions.items()}
+        self._calls = {op: _Call(find_operation(op), *pair, arrays) for op, pair in shaped.items()}
 
     def __call__(self, case: Case) -> Reply:
         return reply_in(self.answer(case.op, case.inputs), case.op)
 
     def answer(self, op: str, inputs: Inputs) -> dict[str, Any]:
         """The reply, without its id."""
-        if op not in self.functions:
+        if op not in self._calls:
             return {"skip": "not implemented"}
-        if "loss" not in self._passed[op] and inputs.get("loss", self.loss) != self.loss:
-            return {"skip": f"its loss is {self.loss}"}
-        arguments = [self._fresh(inputs[name]) for name in self._passed[op]]
+        call = self._calls[op]
         try:
             with warnings.catch_warnings(action="ignore"):
-                result = _plain(self.functions[op](*arguments), find_operation(op).values)
-        except (ValueError, ArithmeticError) as error:
-            return {"refused": described(error)}
+                return {"values": call.values(inputs), "unsaid": call.unsaid}
+        except Unsuited as reason:
+            return {"skip": str(reason)}
         except NotImplementedError as error:
             return {"skip": described(error)}
         except (Exception, SystemExit) as error:
-            return {"error": described(error)}
-        return {"values": _named(result, find_operation(op))}
+            refuses = isinstance(error, ValueError | ArithmeticError)
+            return {"refused" if refuses else "error": described(error), "unsaid": call.unsaid}
+
+
+class _Call:
+    """One function, and what has been learnt of it."""
+
+    def __init__(self, op: Operation, function: Function, shape: str, arrays: bool) -> None:
+        if not callable(function):
+            raise Error(f"{op.name} needs a function, not {quoted(function)}")
+        self.op, self.function, self.shape = op, function, shape_for(op, function, shape)
+        self._array = _numpy_array() if arrays else None
+        self._takes_lists = False
+        self._unsaid = {*self.shape.withheld, *["shape"] * (not shape)}
+
+    @property
+    def unsaid(self) -> str:
+        return " ".join(sorted(self._unsaid))
+
+    def values(self, inputs: Inputs) -> dict[str, Any]:
+        result = self._result(inputs)
+        if not (names := self.shape.results):
+            plain = _plain(result, self.op.values)
+            self._unsaid |= set() if isinstance(plain, dict) else {"names"}
+            return _named(plain, self.op)
+        parts = list(result) if len(names) > 1 and isinstance(result, Iterable) else [result]
+        if len(parts) != len(names):
+            raise TypeError(f"its shape names {len(names)} results, and it returned {len(parts)}")
+        plain = [None if name == "_" else _plain(p) for name, p in zip(names, parts, strict=True)]
+        return self.shape.named(list(map(_without_columns, plain)))
+
+    def _result(self, inputs: Inputs) -> Any:
+        """Code that cannot work on lists, such as `X @ theta`, gets arrays from then on."""
+        positional, keywords = self.shape.bound(inputs, self._fresh)
+        try:
+            result = self.function(*positional, **keywords)
+        except (TypeError, AttributeError):
+            if self._array or self._takes_lists or not find_spec("numpy"):
+                raise
+            self._array = _numpy_array()
+            try:
+                result = self._result(inputs)
+            except (TypeError, AttributeError):
+                self._array = None  # so that was not the trouble
+                raise
+            self._unsaid.add("arrays")
+        self._takes_lists = not self._array
+        return result
 
     def _fresh(self, value: Any) -> Any:
         """A copy, so that a function that changes its arguments harms no other case."""
@@ -64,31 +106,11 @@ class Functions:
 def described(error: BaseException) -> str:
     """An exception in one line, with the place that raised it."""
     text = " ".join(str(error).split())[:200]
-    frames = [f for f in traceback.extract_tb(error.__traceback__)[1:] if f.filename[0] != "<"]
+    every = traceback.extract_tb(error.__traceback__)[1:]
+    frames = [frame for frame in every if not frame.filename.startswith(("<", __file__))]
     file = frames[-1].filename.replace("\\", "/").rpartition("/")[2] if frames else ""
     place = f" ({file}, line {frames[-1].lineno})" if file else ""
     return f"{type(error).__name__}{': ' * bool(text)}{text}{place}"
-
-
-def _passed(op: Operation, function: Function, loss: str | None) -> list[str]:
-    """The inputs that a function is called with. It gets `loss` only by naming it in its place."""
-    names = [name for name in op.inputs if name != "loss"]
-    if not callable(function):
-        raise Error(f"{op.name} needs a function, not {quoted(function)}")
-    try:
-        signature = inspect.signature(function)
-    except ValueError:  # written in C
-        return names
-    if "loss" in op.inputs and "loss" in [*signature.parameters][2:3]:
-        names = list(op.inputs)
-    try:
-        signature.bind(*names)
-    except TypeError:
-        takes = ", ".join(signature.parameters)
-        raise Error(f"{op.name} is called with ({', '.join(names)}), not ({takes})") from None
-    if len(names) < len(op.inputs) and not loss:
-        raise Error(f"say which loss the function for {op.name} uses, as in --loss half-mse")
-    return names
 
 
 def _numpy_array() -> Function:

@@ -1,14 +1,16 @@
 """One reply against one case."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from refreg.exact.linear import dot
 from refreg.exact.values import Undefined
 from refreg.oracle.cases import Case
+from refreg.oracle.conventions import Conventions
+from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.protocol import Reply
 from refreg.oracle.targets import Expected, Target, digits_within, leaves
@@ -39,13 +41,28 @@ class Graded:
     miss: Miss | None = None  # the first
     note: str = ""
     cause: str | None = None
-    mistake: str | None = None
+    causes: Sequence[Mistake] = ()  # every known mistake that gives this very answer
+    conventions: Conventions = field(default_factory=Conventions)
+    as_set: bool = True  # or else the case was put under another loss, or from zeros
     shrunk: "Graded | None" = None  # the same failure on fewer rows
 
-    _fields = ("id", "op", "level", "status", "mistake", "cause", "note", "graded", "miss")
+    _fields = (
+        "id",
+        "op",
+        "level",
+        "status",
+        "mistake",
+        "mistakes",
+        "cause",
+        "note",
+        "graded",
+        "miss",
+    )
     id = property(lambda self: self.case.id)
     op = property(lambda self: self.case.op)
     level = property(lambda self: self.case.level)
+    mistakes = property(lambda self: [mistake.name for mistake in self.causes])
+    mistake = property(lambda self: next(iter(self.mistakes), None))
 
 
 def grade(case: Case, reply: Reply, offered: Collection[str] = ()) -> Graded:

@@ -13,8 +13,8 @@ from refreg.regression import Fit
 
 SPECK = 1e-6
 SINGLE_PRECISION = (
-    "The errors are those of single precision: something is a float32."
-    " If that is meant, grade it with --precision float32."
+    "The errors are the size of those of single precision."
+    " If float32 is meant, grade it with --precision float32."
 )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from refreg.errors import quoted, unknown
@@ -20,6 +20,7 @@ class Reply(NamedTuple):
     kind: str
     values: Mapping[str, Any] = {}  # floats, nested as deeply as the operation says
     note: str = ""
+    unsaid: Collection[str] = ()  # what a Python function was not told, or did not say
 
     def line(self, case_id: str) -> str:
         """A reply that reads back as the same verdict."""
@@ -72,6 +73,10 @@ def read_reply(line: bytes, case: Case) -> Reply:
 
 
 def reply_in(message: Mapping[str, Any], op: str) -> Reply:
+    return _reply(message, op)._replace(unsaid=str(message.get("unsaid", "")).split())
+
+
+def _reply(message: Mapping[str, Any], op: str) -> Reply:
     kinds = [kind for kind in ANSWERS if message.get(kind) is not None]
     if len(kinds) != 1:
         return Reply("garbage", note='a reply needs one of "values", "skip" and "refused"')

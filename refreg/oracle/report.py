@@ -9,10 +9,13 @@ from typing import NamedTuple, Self
 from refreg.oracle.causes import CAUSES, NUMERICAL
 from refreg.oracle.examining import prominence
 from refreg.oracle.grading import Graded, Miss
+from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.operations import LEVELS, OPERATIONS, Inputs
+from refreg.oracle.targets import PRECISIONS
 from refreg.result import Result
 
 EXPECTED_FAILURE = "expected failure"
+GIVEN_ARRAYS = "It was given NumPy arrays, as it would not take lists."
 
 
 class Subject(NamedTuple):
@@ -51,6 +54,8 @@ class Verdict(NamedTuple):
     verdict: str
     levels: dict[str, Tally]
     graded: list[str]  # the values that were compared
+    mistakes: list[str]
+    conventions: list[str]  # its departures from the table, in words
 
     @property
     def whole(self) -> bool:
@@ -69,6 +74,8 @@ class Group(NamedTuple):
     shrunk: bool
     miss: Miss | None
     note: str
+    mistakes: Sequence[Mistake]
+    remarks: list[str]  # what is known, where no mistake fits
     reproduce: str
 
 
@@ -137,12 +144,16 @@ class Report(Result):
         return [self._group(cause, groups[op, cause]) for op, cause in ranked]
 
     def _group(self, cause: str, failures: Sequence[Graded]) -> Group:
+        from refreg.oracle.diagnosing import remarks
+
         first = min(failures, key=prominence)
         shown, command = first.shrunk or first, self.subject.reproduce(first.id)
         case, shrunk = shown.case, shown is not first
+        every = [result for result in self.cases if result.op == case.op]
+        known = remarks(first, failures, every, PRECISIONS[self.precision])
         return Group(
             *(case.op, cause, len(failures), case.id, case.shows, case.inputs, shrunk),
-            *(shown.miss, shown.note, command),
+            *(shown.miss, shown.note, first.causes, known, command),
         )
 
 
@@ -168,13 +179,18 @@ def _verdict(op: str, results: Sequence[Graded]) -> Verdict:
     levels = {level: Tally.of(found) for level, found in at.items() if found}
     compared = {name for result in results for name in result.graded}
     names = [name for name in OPERATIONS[op].values if name in compared]
-    return Verdict(op, _in_words(results, levels), levels, names)
+    mistakes = list(dict.fromkeys(name for result in results for name in result.mistakes))
+    conventions = results[0].conventions.in_words()
+    conventions += [GIVEN_ARRAYS] * any("arrays" in result.reply.unsaid for result in results)
+    return Verdict(op, _in_words(results, levels), levels, names, mistakes, conventions)
 
 
 def _in_words(results: Sequence[Graded], levels: dict[str, Tally]) -> str:
     failures = [result for result in results if result.status == "failed"]
     if not failures:
         return "as expected" if any(map(_is_known, results)) else "passes"
+    if named := next((failure.mistakes for failure in failures if failure.causes), None):
+        return " or ".join(named)
     first = min(failures, key=_gravity)
     if first.level == "hard" and first.cause in NUMERICAL:
         right = "basic" in levels and levels["basic"].passed

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from refreg.errors import Error
+from refreg.errors import Error, counted
 from refreg.oracle.cases import Case
 from refreg.oracle.process import Process
 from refreg.oracle.protocol import ANSWERS, MAX_REPLY, Reply, read_reply, request
@@ -23,6 +23,7 @@ class Program:
         self.command, self.timeout = command, timeout
         self.start_up = max(10.0, 2 * timeout)  # more time, for the first reply of a process
         self.errors = self.version = ""
+        self.patience, self._cancelled = PATIENCE, False
         self._process: Process | None = None
         self._answered: set[str] = set()
         self._stalls: Counter[str] = Counter()  # in a row, by operation
@@ -48,16 +49,24 @@ class Program:
         self.errors = process.errors or self.errors
         return ending
 
+    def cancel(self) -> None:
+        """From another thread: ask it nothing more, and cut short the wait for its reply."""
+        self._cancelled = True
+        if process := self._process:
+            process.stop()
+
     def start(self) -> float:
         """Start the process, and say how much longer its first reply may take."""
         self._process = Process(self.command)
         return self.start_up
 
     def _hopeless(self, op: str) -> str:
-        if not self._answered and self._stalls.total() >= PATIENCE:
-            return f"it gave no reply to its first {PATIENCE} requests"
-        if self._stalls[op] >= PATIENCE:
-            return f"it stalled on {op} {PATIENCE} times in a row"
+        if self._cancelled:
+            raise Error("the run was cancelled")
+        if not self._answered and self._stalls.total() >= self.patience:
+            return f"it gave no reply to its first {counted(self.patience, 'request')}"
+        if self._stalls[op] >= self.patience:
+            return f"it stalled on {op} {counted(self.patience, 'time')} in a row"
         if op not in self._answered and self._faults[op] >= 2 * PATIENCE:
             return f"none of its first {2 * PATIENCE} replies to {op} could be read"
         return ""

@@ -53,7 +53,8 @@ class SavedAnswers:
 
 def answers_text(results: Iterable[Graded]) -> str:
     heading = json.dumps({"format": FORMAT, "kind": "answers"}) + "\n"
-    return heading + "".join(result.reply.line(result.id) for result in results)
+    other = Reply("skip", note="it was asked under its own loss or start")
+    return heading + "".join((r.reply if r.as_set else other).line(r.id) for r in results)
 
 
 def read_expected_failures(path: str) -> list[str]:

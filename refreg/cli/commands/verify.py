@@ -2,17 +2,20 @@
 
 import argparse
 import contextlib
+import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
 
-from refreg.api.verifying import TIMEOUT, select, verify
+from refreg.api.verifying import grade_class, read_specs, select, verify
 from refreg.cli.arguments import Parser
-from refreg.cli.output import emit, note, save, show, view_options
-from refreg.errors import Error, quoted
+from refreg.cli.output import STANDARD_OUTPUT, emit, note, save, show, view_options
+from refreg.errors import Error, counted, quoted
 from refreg.oracle.adapters import ADAPTERS
+from refreg.oracle.exam import TIMEOUT
+from refreg.oracle.gradebook import Gradebook, is_class
 from refreg.oracle.operations import find_operation
 from refreg.oracle.protocol import request
 from refreg.oracle.report import Report
@@ -23,6 +26,8 @@ from refreg.oracle.templates import LANGUAGES, template
 EXAMPLES = """
 refreg verify statistics
 refreg verify variance=mymodule:var line=homework.py:fit_line
+refreg verify descent='hw.py:gradientDescent(X1, y, start, rate, steps) -> final, losses'
+refreg verify line='submissions/*.py:fit_line' --level basic -o grades.csv
 refreg verify --template javascript > adapter.js
 refreg verify --level basic,hard --random 1000 -- node adapter.js
 refreg verify --suite 1 --expected-failures known.txt -o report.xml -- ./adapter
@@ -44,7 +49,9 @@ def configure(parser: Parser) -> None:
     add("--precision", default="float64", metavar="P", help="float64 (default) or float32")
     add("--timeout", default=TIMEOUT, metavar="S", help=f"seconds a case (default: {TIMEOUT})")
     add("--numpy", action="store_true", help="give Python functions arrays in place of lists")
-    add("--loss", metavar="NAME", help="the loss of Python functions that have no such parameter")
+    add("--loss", metavar="NAME", help="grade every case under this one loss")
+    add("--strict", action="store_true", help="accept no convention but those of the operations")
+    add("--feedback", metavar="DIR", help="for a class: a page a file (default: beside -o)")
     add("--expected-failures", metavar="FILE", help="ids that may fail, and must")
     add("--save-failures", metavar="FILE", help="write such a file from this run")
     add("--requests", metavar="FILE", help="write the requests, and grade nothing")
@@ -52,7 +59,7 @@ def configure(parser: Parser) -> None:
     add("--save-answers", metavar="FILE", help="write such a file from this run")
     add("--template", metavar="LANGUAGE", help=f"print an adapter in {', '.join(LANGUAGES)}")
     add("--all", action="store_true", help="show every group of failures")
-    parser.add_output_options(["text", "json", "markdown", "html", "junit"])
+    parser.add_output_options(["text", "json", "csv", "markdown", "html", "junit"])
     parser.set_defaults(rest=[])
 
 
@@ -60,18 +67,51 @@ def run(arguments: argparse.Namespace) -> int:
     choice = {name: getattr(arguments, name) for name in CHOICE}
     if arguments.template is not None or arguments.requests is not None:
         return _export(arguments, choice)
-    view_options(arguments)  # a bad extension should not cost a whole run
     implementation, functions = _subject(arguments.what, arguments.rest)
-    options = ("timeout", "numpy", "loss", "answers", "expected_failures")
-    settings = {name: getattr(arguments, name) for name in options}
+    specs = read_specs(functions)
+    _check_outputs(arguments, is_class(specs))  # a slip here should not cost a whole run
+    options = ("timeout", "numpy", "loss", "strict", "expected_failures")
+    settings = choice | functions | {name: getattr(arguments, name) for name in options}
     with _tidy_termination():
-        report = verify(implementation, **choice, **settings, **functions)
-    sources = [spec.rpartition(":")[0] for spec in functions.values()]
+        if is_class(specs) and not implementation and not arguments.answers:
+            return _grade(grade_class(**settings), arguments)
+        report = verify(implementation, answers=arguments.answers, **settings)
+    sources = [spec.source for spec in specs.values()]
     sources += [f"{name.replace('.', '/')}.py" for name in sources]
     inputs = [*sources, *arguments.rest, *filter(None, [arguments.answers])]
     _keep(report, arguments, inputs)
     emit(report, arguments, [*inputs, *filter(None, [arguments.expected_failures])])
     return 0 if report else 1
+
+
+def _check_outputs(arguments: argparse.Namespace, for_a_class: bool) -> None:
+    chosen = view_options(arguments).format
+    if for_a_class and (chosen == "junit" or arguments.save_answers or arguments.save_failures):
+        raise Error("JUnit, --save-answers and --save-failures are for one implementation")
+    if arguments.feedback and not for_a_class:
+        raise Error("--feedback is for a class, such as line='submissions/*.py:fit_line'")
+
+
+def _grade(book: Gradebook, arguments: argparse.Namespace) -> int:
+    emit(book, arguments, [submission.file for submission in book.files])
+    _feedback(book, arguments)
+    return 0 if book else 1
+
+
+def _feedback(book: Gradebook, arguments: argparse.Namespace) -> None:
+    """A page for each file, under its path within the class's folder."""
+    folder, output = arguments.feedback, arguments.output
+    if not folder and output not in STANDARD_OUTPUT and os.path.isfile(output):
+        folder = f"{os.path.splitext(output)[0]}-feedback"
+    if not folder:
+        return
+    paths = [os.path.abspath(submission.file) for submission in book.files]
+    root = os.path.commonpath(list(map(os.path.dirname, paths)))
+    for submission, path in zip(book.files, paths, strict=True):
+        page = os.path.join(folder, os.path.relpath(path, root).removesuffix(".py") + ".html")
+        os.makedirs(os.path.dirname(page), exist_ok=True)
+        save(submission.render("html"), page, filter(None, [output]))
+    note(f"Wrote {counted(len(paths), 'feedback page')} in {folder}")
 
 
 def _subject(words: list[str], command: list[str]) -> tuple[Any, dict[str, Any]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from refreg.errors import Error, counted, quoted
 from refreg.oracle.checking.typed import Series
 from refreg.oracle.claims import Claim
+from refreg.oracle.conventions import SLOPE_FIRST
 
 STEP = r"steps?|iter\w*|it|epochs?|after|round|index|[ikt]"
 LOSS = r"loss\w*|costs?|[sm]se|rss|ssr|err|errors?|objective|[jfqel]"
@@ -17,7 +18,6 @@ ASIDE += r"|grad\w*|velocity|delta|norm|change|d\w|dj|start\w*|initial\w*"
 PARAMETER = r"\w\d*|(?:theta|beta|alpha|weight|bias|param|parameter|coef|coefficient|slope)s?\d*"
 PARAMETER += r"|intercept|const|final|results?|values?|answer|history|points?|solution|minimum"
 
-SLOPE_FIRST = "The slope comes before the intercept."
 FROM_ONE = "The history starts at step 1, after the first update."
 FROM_ZERO = "The steps are numbered from 0, so the line numbered 0 is step 1."
 BEFORE = "Each line is printed before its update, so the line numbered 1 is step 0."

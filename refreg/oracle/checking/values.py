@@ -10,11 +10,12 @@ from typing import Any
 
 from refreg.errors import Error, counted, quoted, unknown
 from refreg.exact.values import Rational, Undefined
-from refreg.oracle.checking.histories import SLOPE_FIRST, Layout, is_parameter
+from refreg.oracle.checking.histories import Layout, is_parameter
 from refreg.oracle.checking.known import KnownFit, KnownSummary
 from refreg.oracle.checking.typed import Typed, read_blocks
 from refreg.oracle.checking.verdict import Check, Forms, Reading
 from refreg.oracle.claims import Evidence, Key
+from refreg.oracle.conventions import SLOPE_FIRST
 from refreg.oracle.mistakes.formulas import replay_of
 from refreg.oracle.observations import (
     SINGLE_PRECISION,

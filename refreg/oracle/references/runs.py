@@ -43,8 +43,7 @@ def cost(slack: Slack, rows: Sequence[Floats], y: Floats, loss: str, point: Floa
 def minimize(
     slack: Slack, polynomial: Floats, start: float, rate: float, steps: int
 ) -> Expectations:
-    curve = Curve(Polynomial.from_coefficients(map(Fraction, polynomial)), ["x"])
-    rule, terms = Rule(curve, Fraction(rate)), len(polynomial)
+    rule, terms = Rule(curve_of(polynomial), Fraction(rate)), len(polynomial)
     run = RunTargets(March(rule, [Fraction(start)], steps, max(terms - 1, 1), 4 * terms), slack)
     points = [run.point(k)[0] for k in range(steps + 1)] if steps <= LISTED_STEPS else None
     return {"points": points, "final": run.point(steps)[0]}
@@ -62,11 +61,9 @@ def descent(
     size: int | None = None,
     nesterov: bool = False,
 ) -> Expectations:
-    whole = _squared_loss(rows, y, loss)
-    cuts = [slice(i, i + size) for i in range(0, len(y), size)] if size else []
-    batches = [_squared_loss(rows[cut], y[cut], loss) for cut in cuts] or [whole]
-    rule = Rule(Batches(whole, batches), Fraction(rate), Fraction(momentum), nesterov)
-    exact = March(rule, [*map(Fraction, start)], steps, 2, 2 * len(start) ** 2, len(batches))
+    whole, period = _squared_loss(rows, y, loss), -(-len(y) // (size or len(y)))
+    rule = Rule(objective_of(rows, y, loss, size), Fraction(rate), Fraction(momentum), nesterov)
+    exact = March(rule, [*map(Fraction, start)], steps, 2, 2 * len(start) ** 2, period)
     run = RunTargets(exact, slack)
     if steps > LISTED_STEPS:
         return {"final": run.point(steps)}
@@ -104,6 +101,19 @@ class RunTargets:
         reach = max(abs(w) for state in self.drift.states[: step + 1] for w in state.point)
         lost = not all(bound <= reach / 100 + precision.least for bound in bounds)
         return None if lost or reach > math.sqrt(precision.largest) / 2**20 else bounds
+
+
+def curve_of(polynomial: Floats) -> Curve:
+    return Curve(Polynomial.from_coefficients(map(Fraction, polynomial)), ["x"])
+
+
+def objective_of(
+    rows: Sequence[Floats], y: Floats, loss: str, size: int | None
+) -> SquaredLoss | Batches:
+    whole = _squared_loss(rows, y, loss)
+    cuts = [slice(i, i + size) for i in range(0, len(y), size)] if size else []
+    batches = [_squared_loss(rows[cut], y[cut], loss) for cut in cuts]
+    return Batches(whole, batches) if batches[1:] else whole
 
 
 def _squared_loss(rows: Sequence[Floats], y: Floats, loss: str) -> SquaredLoss:

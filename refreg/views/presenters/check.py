@@ -3,11 +3,10 @@
 from refreg.descent.run import Trace
 from refreg.errors import counted
 from refreg.oracle.checking.verdict import Check, Compared
-from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.views.document import Block, Code, Document, Heading, Inline, Options, Paragraph, Table
 from refreg.views.equations import Constant
 from refreg.views.presenters import verdicts
-from refreg.views.presenters.phrases import listed
+from refreg.views.presenters.phrases import diagnosis, listed
 
 SHOWN = 12
 CONTEXT = 4  # values before the first wrong one
@@ -32,10 +31,6 @@ def present(check: Check, options: Options) -> Document:
     ]:
         blocks.append(Paragraph(["How your numbers were read. ", " ".join(notes)]))
     return Document(_headline(check), blocks)
-
-
-def diagnosis(mistake: Mistake) -> Paragraph:
-    return Paragraph([Code(mistake.name), f": {mistake.cause} {mistake.cure}"])
 
 
 def _headline(check: Check) -> str:

@@ -8,9 +8,10 @@ from typing import Any
 from refreg.errors import counted
 from refreg.exact.values import Undefined, Value, as_number
 from refreg.least_squares import LeastSquares
+from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.regression import Fit
 from refreg.rows import Design
-from refreg.views.document import Block, Inline, Options, Paragraph, Table
+from refreg.views.document import Block, Code, Inline, Options, Paragraph, Table
 from refreg.views.equations import Constant, Equation, Expression, Symbol, linear_combination
 from refreg.views.figures import figure
 from refreg.views.layout import columns, parts
@@ -103,3 +104,7 @@ def reasons(values: Iterable[object]) -> list[Block]:
     """A sentence for each reason that some of these values are undefined."""
     distinct = dict.fromkeys(value.reason for value in values if isinstance(value, Undefined))
     return [Paragraph(f"Undefined: {reason}.") for reason in distinct]
+
+
+def diagnosis(mistake: Mistake) -> Paragraph:
+    return Paragraph([Code(mistake.name), f": {mistake.cause} {mistake.cure}"])

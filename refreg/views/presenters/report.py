@@ -10,6 +10,7 @@ from refreg.oracle.grading import Miss
 from refreg.oracle.operations import LEVELS, Inputs
 from refreg.oracle.report import Group, Report, Tally, Verdict
 from refreg.views.document import Block, Code, Document, Heading, Inline, Options, Paragraph, Table
+from refreg.views.presenters.phrases import diagnosis
 
 SHOWN_GROUPS = 3
 WIDTH = 84
@@ -29,7 +30,9 @@ def present(report: Report, options: Options) -> Document:
     if report.stderr and (options.all or any(not group.miss for group in shown)):
         lines = report.stderr.splitlines()[0 if options.all else -ERROR_LINES :]
         blocks.append(Table(["Its standard error ends:"], [[Code(line[:200])] for line in lines]))
-    return Document(title, blocks)
+    fields = ("id", "level", "status", "cause", "mistake")
+    cells = [[getattr(case, name) or "" for name in fields] for case in report.cases]
+    return Document(title, blocks, Table(fields, cells))
 
 
 def _totals(report: Report) -> str:
@@ -47,6 +50,11 @@ def _verdicts(report: Report) -> Iterator[Block]:
     if report.operations:
         rows = [_row(verdict, levels) for verdict in report.operations]
         yield Table(["operation", *levels, "verdict", "graded"], rows)
+    for verdict in report.operations:
+        if verdict.conventions:
+            yield Paragraph(
+                f"{verdict.op} has conventions of its own. {' '.join(verdict.conventions)}"
+            )
     if report.unimplemented:
         yield Paragraph(f"Skipped: {', '.join(report.unimplemented)}.")
 
@@ -80,8 +88,13 @@ def _failure(group: Group, whole: bool) -> list[Block]:
     if group.miss and (digits := _digits(group.miss)):
         rows.append(["digits", digits])
     rows.append(["rerun", Code(group.reproduce)])
-    summary = f"{group.op}: {group.cause}, in {counted(group.cases, 'case')}. {CAUSES[group.cause]}"
-    return [Paragraph(summary), Table([], rows)]
+    summary = f"{group.op}: {group.cause}, in {counted(group.cases, 'case')}."
+    advice = [] if group.mistakes else group.remarks or [CAUSES[group.cause]]
+    return [
+        Paragraph(" ".join([summary, *advice])),
+        *map(diagnosis, group.mistakes),
+        Table([], rows),
+    ]
 
 
 def finding(miss: Miss | None, note: str) -> str:

@@ -1,0 +1,34 @@
+"""A class's grades: a row for each file, and the mistakes that are worth a lesson."""
+
+from refreg.errors import counted
+from refreg.oracle.gradebook import Gradebook, Submission
+from refreg.views.document import Block, Document, Heading, Inline, Options, Paragraph, Table
+
+NOTE_WIDTH = 56
+
+
+def present(book: Gradebook, options: Options) -> Document:
+    title = (
+        f"{counted(len(book.files), 'file')}: {book.passed:,} passed, {book.failed:,} failed,"
+        f" {book.not_loaded:,} not loaded"
+    )
+    whole = options.all or options.format != "text"
+    rows = [[f.file, f.status, _score(f), _why(f, whole)] for f in book.files]
+    blocks: list[Block] = [Heading(title), Table(["file", "status", "cases", "why"], rows)]
+    if book.mistakes:
+        counts = ", ".join(f"{name} ({count:,})" for name, count in book.mistakes.items())
+        blocks.append(Paragraph(f"Mistakes: {counts}."))
+    cells: list[list[Inline]] = [
+        [f.file, f.status, f.passed, f.failed, f.mistake or "", " ".join(f.conventions), f.note]
+        for f in book.files
+    ]
+    return Document(title, blocks, Table(Submission._fields, cells))
+
+
+def _score(file: Submission) -> Inline:
+    return f"{file.passed:,}/{file.passed + file.failed:,}" * (file.report is not None)
+
+
+def _why(file: Submission, whole: bool) -> Inline:
+    note = file.mistake or file.note.rpartition("would not load: ")[2]
+    return note if whole or len(note) <= NOTE_WIDTH else note[: NOTE_WIDTH - 1] + "…"
