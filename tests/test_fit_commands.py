@@ -189,3 +189,9 @@ def test_bad_input_gets_one_line(run, command, cause):
     status, out, err = run(command)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert re.search(cause, err), err
+
+
+def test_an_aliased_row_in_a_table_that_is_split(cli, data):
+    out = cli("fit", data / "houses/home_data.csv", "-y", "price").out
+    rows = [line.split() for line in out.splitlines() if line.startswith("  sqft_basement")]
+    assert rows == [["sqft_basement", "aliased"], ["sqft_basement"]]

@@ -95,6 +95,7 @@ def narrow(table: Table, cut: int, options: Options) -> list[Table]:
     """The table whole or, if that is too wide to read, as two that share its first column."""
     if len(parts(columns(table, TextNotation(options.digits)), WIDTH - len(INDENT))) == 1:
         return [table]
+    cut %= len(table.header)  # some rows are short
     halves = (lambda row: row[:cut]), (lambda row: [row[0], *row[cut:]])
     tables = [Table(half(table.header), list(map(half, table.rows))) for half in halves]
     return [each for each in tables if len(each.header) > 1]

@@ -35,12 +35,14 @@ def write(document: Document, options: Options) -> str:
     blocks, heading = list(document.blocks), Heading(document.title)
     if blocks and isinstance(first := blocks[0], Heading):
         heading, blocks = first, blocks[1:]
+    body = page.blocks(blocks)
     return asset("page.html").format(
         title=page.notation.text(document.title),
         heading=page.notation.inline(heading.text),
         style=asset("blocks.css") + asset("page.css").replace("/* dark charts */", DARK),
         kind="lesson" if stepped else "report",
-        body=page.blocks(blocks),
+        body=body,
+        legend=" The sign ≈ marks what is rounded." * ("≈" in body),
         script=tag("script", "\n" + asset("lesson.js")) if stepped else "",
     )
 
