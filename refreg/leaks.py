@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import accumulate
-from operator import sub
 from random import Random
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ class Leaks:
             labelled.moments(permutation(labelled.n, each)[:size])
             for each in [seed, *range(self.seeds)]
         ]
-        self.random_split = _leak([Model(labelled, _less(whole, f)).score(f) for f in fifths])
+        self.random_split = _leak([Model(labelled, whole - f).score(f) for f in fifths])
         self.scored_rows = _leak([Model(labelled, f).score(f) for f in fifths])
         model = Model(labelled, fifths[0])
         self.forecast = [
@@ -57,13 +56,6 @@ def _leak(scores: list[Score]) -> Leak:
     shares = [share for score in others if not isinstance(share := score.r_squared, Undefined)]
     ends = (extreme(shares) if shares else others[0].r_squared for extreme in (min, max))
     return Leak(chosen.r_squared, chosen.rmse, chosen.baseline_rmse, *ends)
-
-
-def _less(whole: Moments, part: Moments) -> Moments:
-    """The moments of the other rows."""
-    products = [[*map(sub, a, b)] for a, b in zip(whole.products, part.products, strict=True)]
-    sums = [*map(sub, whole.sums, part.sums)]
-    return Moments(whole.names, whole.n - part.n, whole.weight - part.weight, sums, products)
 
 
 def permutation(n: int, seed: int) -> list[int]:

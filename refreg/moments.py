@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from operator import add, truediv
+from operator import add, sub, truediv
+from typing import Any
 
 from refreg.errors import Error, counted
 from refreg.exact.linear import Symmetric
 from refreg.exact.reading import read_option, read_whole
-from refreg.exact.sums import Column, cross_products
+from refreg.exact.sums import Column, cross_products, mirrored
 from refreg.exact.values import Rational, Undefined, Value, signed_root, sqrt
 
 
@@ -76,15 +77,21 @@ class Moments:
         return moments
 
     def __add__(self, other: Moments) -> Moments:
-        if not isinstance(other, Moments):
-            return NotImplemented
+        return self._combined(other, add) if isinstance(other, Moments) else NotImplemented
+
+    def __sub__(self, part: Moments) -> Moments:
+        """The moments of the other rows, given those of some of these rows."""
+        return self._combined(part, sub) if isinstance(part, Moments) else NotImplemented
+
+    def _combined(self, other: Moments, by: Callable[[Any, Any], Any]) -> Moments:
         if self.names != other.names:
-            raise Error("only moments of the same columns can be added")
-        sums = map(add, self.sums, other.sums)
-        products = [
-            list(map(add, a, b)) for a, b in zip(self.products, other.products, strict=True)
-        ]
-        return Moments(self.names, self.n + other.n, self.weight + other.weight, [*sums], products)
+            raise Error("only moments of the same columns can be added or subtracted")
+        if (n := by(self.n, other.n)) < 0:
+            raise Error(f"cannot take {counted(other.n, 'row')} from {self.n}")
+        rows = enumerate(zip(self.products, other.products, strict=True), 1)
+        products = mirrored([[*map(by, a[:count], b)] for count, (a, b) in rows])
+        sums = [*map(by, self.sums, other.sums)]
+        return Moments(self.names, n, by(self.weight, other.weight), sums, products)
 
     def __radd__(self, other: int) -> Moments:
         return self if other == 0 else NotImplemented  # sum() starts from 0

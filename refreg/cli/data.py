@@ -48,7 +48,7 @@ def open_table(arguments: argparse.Namespace, files: list[str]) -> Table:
     if table.size > LARGE:
         from refreg.cli.cores import all_cores, terminal_progress
 
-        table.executor, table.progress = all_cores(2 * table.size // LARGE), terminal_progress()
+        table.mapper, table.progress = all_cores(2 * table.size // LARGE), terminal_progress()
     return table
 
 

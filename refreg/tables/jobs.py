@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, compress
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from refreg.errors import Error, quoted
 from refreg.exact.sums import Column
@@ -17,10 +17,12 @@ from refreg.tables.records import Piece, Record
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-T = TypeVar("T")
+Job = Callable[[Piece], Any]
+Mapper = Callable[[Job, Iterable[Piece]], Iterator[Any]]  # `map`, or one that shares out the work
 Pairs = dict[tuple[int, int], Moments]
 
 IN_FLIGHT = 32  # pieces handed out and not yet collected, which bounds the memory of a pass
+WORKER_LOST = "a worker process ended before its work was done"
 _ZEROS_AND_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 
 
@@ -92,16 +94,11 @@ def evidence(cells: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(marks, samples))))
 
 
-def in_order(
-    job: Callable[[Piece], T], pieces: Iterable[Piece], executor: "Executor | None"
-) -> Iterator[T]:
+def in_order(executor: "Executor", job: Job, pieces: Iterable[Piece]) -> Iterator[Any]:
     """Like Executor.map, but without reading the whole file ahead."""
-    if executor is None:
-        yield from map(job, pieces)
-        return
     from concurrent.futures import BrokenExecutor
 
-    waiting: deque[Future[T]] = deque()
+    waiting: deque[Future[Any]] = deque()
     try:
         for piece in pieces:
             waiting.append(executor.submit(job, piece))
@@ -110,7 +107,7 @@ def in_order(
         while waiting:
             yield waiting.popleft().result()
     except BrokenExecutor:
-        raise Error("a worker process ended before its work was done") from None
+        raise Error(WORKER_LOST) from None
     finally:
         for future in waiting:
             future.cancel()
@@ -127,6 +124,4 @@ def _where_present(cells: Sequence[Cells]) -> list[Column]:
 def _without(whole: Moments, columns: Sequence[Column], rows: set[int]) -> Moments:
     """Missing cells are few, so taking their rows away is quicker than adding up the others."""
     lost = [Column([integers[k] for k in rows], denominator) for integers, denominator in columns]
-    part = Moments.of(whole.names, lost)
-    negated = [[-product for product in row] for row in part.products]
-    return whole + Moments(part.names, -part.n, -part.weight, [-s for s in part.sums], negated)
+    return whole - Moments.of(whole.names, lost)

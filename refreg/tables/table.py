@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from refreg.errors import Error
 from refreg.points import match_name
 from refreg.rows import Rows
 from refreg.tables.cells import Mark, marks
-from refreg.tables.jobs import Reading, evidence, in_order, survey
+from refreg.tables.jobs import Mapper, Reading, evidence, in_order, survey
 from refreg.tables.opening import File
 from refreg.tables.passes import TableRows
 from refreg.tables.records import Piece, whole_records
@@ -35,7 +35,8 @@ class Table:
         executor: "Executor | None" = None,
         progress: Callable[[float], object] | None = None,
     ) -> None:
-        self._files, self.executor, self.progress = files, executor, progress
+        self._files, self.progress = files, progress
+        self.mapper: Mapper = map if executor is None else partial(in_order, executor)
         self.size = sum(file.source.size for file in files)
         self.names = files[0].layout.names
         self._marks: dict[str, Mark] = dict.fromkeys(self.names, decimal) if decimal else {}
@@ -44,7 +45,7 @@ class Table:
         return f"<Table of {', '.join(self.names)}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"executor": None, "progress": None}  # they belong to this process
+        return vars(self) | {"mapper": map, "progress": None}  # they belong to this process
 
     def find(self, name: object) -> str:
         """The column of this name, else of this name in any letter case, else at this position."""
@@ -79,7 +80,7 @@ class Table:
 
     def map(self, job: Callable[[Piece], T], names: Sequence[str]) -> Iterator[T]:
         """One pass: the job's result on each piece, in order."""
-        return in_order(job, self.pieces(names), self.executor)
+        return self.mapper(job, self.pieces(names))
 
     def guessed(self, names: Sequence[str]) -> Reading:
         """The decimal marks known so far. A cell that a guess could misread raises an error."""
