@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
-from operator import mul
+from functools import cached_property, partial, reduce
+from itertools import repeat
+from operator import add, mul
 
 from refreg.errors import Error
 from refreg.exact.linear import integer_matrix
@@ -67,8 +68,8 @@ def _combination(factors: Sequence[Fraction | int], columns: Sequence[Column]) -
     """Σ factor·column, row by row."""
     scaled = [Fraction(f, column.denominator) for f, column in zip(factors, columns, strict=True)]
     integers, denominator = over_one_denominator(scaled)
-    rows = zip(*(column.integers for column in columns), strict=True)
-    return Column([sum(map(mul, integers, row)) for row in rows], denominator)
+    terms = [map(mul, repeat(f), c.integers) for f, c in zip(integers, columns, strict=True)]
+    return Column(list(reduce(partial(map, add), terms)), denominator)
 
 
 def _rationals(column: Column) -> list[Rational]:

@@ -3,12 +3,20 @@
 import random
 from decimal import Decimal
 from fractions import Fraction as F
+from functools import reduce
+from itertools import islice
+from math import isqrt, prod
+from operator import add, mul
 
 import pytest
 
 import refreg
+from refreg.exact import residues
+from refreg.exact.boxes import Box
+from refreg.exact.intervals import Interval
 from refreg.exact.lifting import PRIME, Lifting
-from refreg.exact.linear import Symmetric
+from refreg.exact.linear import Symmetric, multiply, transpose
+from refreg.exact.orbits import lowest_terms
 from refreg.exact.sums import Column, cross_products, to_column
 
 DRAWS = {
@@ -53,7 +61,9 @@ def test_sums(kind, width, length):
 
 
 def test_packed_sums_at_their_bound():
-    for value in [2**k + step for k in (0, 20, 31, 52, 53, 60, 150) for step in (-1, 0, 1)]:
+    for value in [
+        2**k + step for k in (0, 14, 20, 29, 31, 52, 53, 60, 63, 150) for step in (-1, 0, 1)
+    ]:
         signs = [1, -1, -1, 1, 1, -1]
         columns = [Column([sign * value] * 4) for sign in signs]
         expected = [[4 * a * b * value**2 for b in signs] for a in signs]
@@ -116,3 +126,89 @@ def test_a_matrix_that_the_prime_divides_is_still_solved():
     matrix = [[PRIME * (i == j) for j in range(16)] for i in range(16)]
     assert Symmetric(matrix).solve([1] * 16) == [F(1, PRIME)] * 16
     assert not Symmetric([[-(i == j) for j in range(16)] for i in range(16)]).definite
+
+
+def gram(draw, size, bits, rank=None):
+    x = [[draw.randint(-(2**bits), 2**bits) for _ in range(rank or size + 2)] for _ in range(size)]
+    return [[dot(a, b) for b in x] for a in x]
+
+
+@pytest.mark.parametrize(("size", "bits"), [(1, 1), (2, 200), (5, 3), (9, 40)])
+def test_the_inverse_diagonal_from_remainders(size, bits):
+    matrix = gram(random.Random(size), size, bits)
+    expected = [plain_solve(matrix, [i == j for i in range(size)])[j] for j in range(size)]
+    assert residues.inverse_diagonal(matrix).fractions() == expected
+
+
+def test_a_prime_that_divides_a_pivot_is_passed_over():
+    primes = list(islice(residues._primes_below(isqrt(2**64 // 6)), 3))
+    assert all(p % d for p in primes for d in range(2, isqrt(p) + 1))
+    a = prod(primes)
+    found = residues.inverse_diagonal([[a, 1], [1, 2]]).fractions()
+    assert found == [F(2, 2 * a - 1), F(a, 2 * a - 1)]
+
+
+def test_a_large_inverse_diagonal_passes_over_aliased_columns():
+    draw = random.Random(2)
+    x = [[F(draw.randint(-3, 3), scale) for _ in range(40)] for scale in [1, 10, 3] * 12]
+    x[7] = [a - b for a, b in zip(x[1], x[2], strict=True)]
+    matrix = [[dot(a, b) for b in x] for a in x]
+    found = Symmetric(matrix).inverse_diagonal
+    assert found[7] == 0
+    assert found[35] == plain_solve(matrix, [i == 35 for i in range(36)])[35]
+
+
+@pytest.mark.parametrize("bits", [140, 600])
+@pytest.mark.parametrize("nudge", [-(2**250), -1, 0, 1, 2**250])
+def test_definiteness_at_its_edge(bits, nudge):
+    """The last column depends on the others, so its pivot is just what is added to the corner."""
+    matrix = gram(random.Random(bits), 16, bits, rank=15)
+    matrix[-1][-1] += nudge
+    system = Symmetric(matrix)
+    assert (system.definite, system.semidefinite) == (nudge > 0, nudge >= 0)
+
+
+@pytest.mark.parametrize("kind", ["integers", "floats", "mixed"])
+def test_matrix_products_keep_their_value_and_type(kind):
+    draw = random.Random(3)
+    exact = F if kind == "mixed" else lambda value: value
+    a, b = ([[exact(DRAWS[kind](draw)) for _ in range(7)] for _ in range(7)] for _ in "ab")
+    expected = [[reduce(add, map(mul, row, column)) for column in b] for row in a]
+    assert repr(multiply(a, transpose(b))) == repr(expected)
+
+
+@pytest.mark.parametrize("spread", [0, 30, 900])
+def test_a_product_of_boxes_holds_every_corner_and_little_more(spread):
+    def interval():
+        middle = F(draw.randint(-99, 99), 7) * F(10) ** draw.randint(-spread, spread)
+        radius = abs(middle) * draw.choice([0, 0, F(1, 1000), 3])
+        low, high = (Interval.around(middle + r, 8) for r in (-radius, radius))
+        return Interval(low.low, high.high, 8)
+
+    draw = random.Random(spread)
+    for _ in range(100):
+        a, b = (Box(interval() for _ in range(7)) for _ in "ab")
+        corners = [
+            [F(p) * F(q) for p in (x.low, x.high) for q in (y.low, y.high)]
+            for x, y in zip(a, b, strict=True)
+        ]
+        low, high, found = sum(map(min, corners)), sum(map(max, corners)), a.dot(b)
+        assert F(found.low) <= low and high <= F(found.high)
+        rounding = sum(max(map(abs, each)) for each in corners) / 10**5
+        assert F(found.width) <= (high - low) * F(3, 2) + rounding
+
+
+def test_lowest_terms():
+    draw = random.Random(4)
+    for _ in range(500):
+        above, below = (prod(p ** draw.randint(0, 40) for p in (2, 3, 7)) for _ in "ab")
+        above *= draw.randint(-9, 9)
+        found = lowest_terms(above, below, 84)
+        assert found.as_integer_ratio() == F(above, below).as_integer_ratio()
+
+
+def test_moments_subtract():
+    whole, first, rest = (refreg.moments_of({"x": x}) for x in ([1, 2.5, 6], [1], [2.5, 6]))
+    assert whole - first == rest and (whole - whole).n == 0
+    with pytest.raises(refreg.Error, match="cannot take 3 rows from 1"):
+        first - whole

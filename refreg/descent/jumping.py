@@ -5,9 +5,8 @@ from functools import cached_property
 
 from refreg.descent.quadratic import Quadratic
 from refreg.descent.rule import State
-from refreg.exact.intervals import Interval
 from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply, transpose
-from refreg.exact.orbits import Orbit
+from refreg.exact.orbits import Form, Orbit
 from refreg.exact.values import Number, Undefined, enclose, sqrt
 
 MAX_NEEDED_BITS = 201
@@ -72,9 +71,10 @@ class Jump:
         later = range(0, 8 * (stride := 1 + int(1 / (1 - mu)) // 2), stride) if mu else [0]
 
         def is_near(k: int) -> bool:
-            digits = 64 if k < 2**60 else 256
+            digits = 64 if k < 2**60 else 128 if k < 2**120 else 256
             bound = (enclose(distance, digits) ** 2).high
-            return all(self._squared_distance(k + j, digits).low <= bound for j in later)
+            offsets = (self._orbit.enclosed(k + j, digits) for j in later)
+            return all(self._metric.enclosed(offset, digits).low <= bound for offset in offsets)
 
         if not self._size or is_near(0):
             return 0
@@ -90,11 +90,6 @@ class Jump:
         if self._drifts:  # inside the orbit, an origin that cancels can be seen to
             return self._orbit.linear(k, [*row[:-1], origin])
         return self._orbit.linear(k, row, origin)
-
-    def _squared_distance(self, k: int, digits: int) -> Interval:
-        offset = self._orbit.enclosed(k, digits)
-        squared: Interval = dot(offset, apply(self._metric, offset))
-        return squared
 
     def _offset(self, coordinates: Vector) -> State:
         """The change of point and velocity that some coordinates stand for."""
@@ -134,15 +129,15 @@ class Jump:
         return rows
 
     @cached_property
-    def _rise(self) -> Matrix:
+    def _rise(self) -> Form:
         """f(w) − f(origin) = (w − origin)·(the mean of the gradients at the two points)."""
         halves = [[Fraction(entry, 2) for entry in row] for row in self._gradients]
         if self._drifts:
             for row in halves:
                 row[-1] *= 2
-        return multiply(transpose(self._points), halves)
+        return Form(multiply(transpose(self._points), halves))
 
     @cached_property
-    def _metric(self) -> Matrix:
+    def _metric(self) -> Form:
         weighted = multiply(self.quadratic.curvature.m, self._points)
-        return multiply(transpose(self._points), weighted)
+        return Form(multiply(transpose(self._points), weighted))

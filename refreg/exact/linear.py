@@ -4,15 +4,18 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
+from itertools import chain
 from operator import add, mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from refreg.exact.intervals import Interval
 from refreg.exact.sums import Column, mirrored, over_one_denominator
 
 if TYPE_CHECKING:
     from refreg.exact.lifting import Lifting
 
-LIFT_FROM = 16  # rows; below that, elimination is quicker
+LIFT_FROM, RESIDUES_FROM = 16, 32  # rows; below that, elimination is quicker
+WHOLE_FROM = 6  # entries in a vector, from which it pays to work in integers
 
 Scalar = Any  # an int, a Fraction, a float or an Interval: whatever can be added and multiplied
 Vector = Sequence[Scalar]
@@ -30,7 +33,7 @@ def dot(a: Vector, b: Vector) -> Scalar:
 
 
 def apply(matrix: Matrix, vector: Vector) -> list[Scalar]:
-    return [dot(row, vector) for row in matrix]
+    return _dots([vector], matrix)[0]
 
 
 def transpose(matrix: Matrix) -> list[list[Scalar]]:
@@ -38,8 +41,23 @@ def transpose(matrix: Matrix) -> list[list[Scalar]]:
 
 
 def multiply(a: Matrix, b: Matrix) -> list[list[Scalar]]:
-    columns = transpose(b)
-    return [apply(columns, row) for row in a]
+    return _dots(a, transpose(b))
+
+
+def _dots(vectors: Matrix, rows: Matrix) -> list[list[Scalar]]:
+    """Each vector with each row. Long rows of fractions are quicker over one denominator."""
+    if not rows or len(rows[0]) < WHOLE_FROM or not _are_fractions(chain(*vectors, *rows)):
+        return [[dot(row, vector) for row in rows] for vector in vectors]
+    whole = list(map(over_one_denominator, rows))
+    return [
+        [Fraction(sum(map(mul, a, b)), below * under) for b, under in whole]
+        for a, below in map(over_one_denominator, vectors)
+    ]
+
+
+def _are_fractions(entries: Iterable[Scalar]) -> bool:
+    kinds = set(map(type, entries)) - {int}
+    return bool(kinds) and all(issubclass(kind, Fraction) for kind in kinds)
 
 
 def identity(size: int) -> list[list[Fraction]]:
@@ -148,11 +166,21 @@ class Symmetric:
 
     @property
     def semidefinite(self) -> bool:
-        return self._elimination.semidefinite
+        return self._elimination.semidefinite if self._clearly is None else self._clearly
 
     @property
     def definite(self) -> bool:
-        return len(self._elimination.independent) == len(self._rows)
+        if self._clearly is None:
+            return len(self._elimination.independent) == len(self._rows)
+        return self._clearly
+
+    @cached_property
+    def _clearly(self) -> bool | None:
+        """Definite, or not even semidefinite, if intervals show it for less than exact minors."""
+        bits = sum(row[i].bit_length() for i, row in enumerate(self._rows))
+        precisions = [d for d in (128, 512) if bits > 32 * d and len(self._rows) >= LIFT_FROM]
+        tries = (_has_positive_pivots(self._rows, digits) for digits in precisions)
+        return next((found for found in tries if found is not None), None)
 
     def solve(self, target: Vector) -> list[Fraction]:
         """The solution that gives 0 to each dependent column, if there is any solution."""
@@ -169,9 +197,30 @@ class Symmetric:
 
     @cached_property
     def inverse_diagonal(self) -> list[Fraction]:
-        every = range(len(self._rows))
-        units = ([scale * (i == j) for i in every] for j, scale in enumerate(self._scales))
-        return [self._elimination.form(unit) * self._common for unit in units]
+        kept, diagonal = self.independent, [Fraction(0)] * len(self._rows)
+        if len(kept) < RESIDUES_FROM:
+            every = range(len(self._rows))
+            found = [self._elimination.form([int(i == j) for i in every]) for j in kept]
+        else:
+            from refreg.exact.residues import inverse_diagonal
+
+            found = inverse_diagonal([[self._rows[i][j] for j in kept] for i in kept]).fractions()
+        for j, entry in zip(kept, found, strict=True):
+            diagonal[j] = entry * (self._scales[j] ** 2 * self._common)
+        return diagonal
+
+
+def _has_positive_pivots(matrix: Sequence[Sequence[int]], digits: int) -> bool | None:
+    """Elimination in intervals. None if it meets a pivot that could be 0."""
+    rows = [[Interval.around(entry, digits) for entry in row[i:]] for i, row in enumerate(matrix)]
+    while rows:
+        (pivot, *above), *rows = rows
+        if pivot.low <= 0:
+            return False if pivot.high < 0 else None
+        for i, row in enumerate(rows):
+            factor = above[i] / pivot
+            rows[i] = [entry - factor * upper for entry, upper in zip(row, above[i:], strict=True)]
+    return True
 
 
 def _root_scale(denominator: int) -> int:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import numbers
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
+from refreg.exact.boxes import MAX_EXPONENT, Box, applied, squared
 from refreg.exact.intervals import Interval
 from refreg.exact.linear import Matrix, Vector, apply, dot, integer_matrix, multiply, transpose
 from refreg.exact.spans import reachable
@@ -13,8 +15,22 @@ from refreg.exact.sums import Column, over_one_denominator
 from refreg.exact.values import Number, Rational, Real
 
 EXACT_BITS = 32_000  # in an entry of a small matrix; a large one gets fewer
-MAX_EXPONENT = 10**17  # leaves room for a square within what a Decimal can hold
 SUSPICIOUS_DIGITS = 256
+
+
+class Form:
+    """uᵀ·matrix·u, for many u."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self._rows = cache(lambda digits: [_box(row, digits) for row in matrix])
+
+    @cached_property
+    def whole(self) -> tuple[list[list[int]], int]:
+        return integer_matrix(self.matrix)
+
+    def enclosed(self, u: Box, digits: int) -> Interval:
+        return u.dot(applied(self._rows(digits), u))
 
 
 class Orbit:
@@ -27,7 +43,8 @@ class Orbit:
     def __init__(self, matrix: Matrix, start: Vector) -> None:
         self.matrix, self.start = matrix, start
         self._exact_squares = [integer_matrix(matrix)]
-        self._squares: dict[int, list[Matrix]] = {}
+        self._exact_bits = _bits(*self._exact_squares[0])  # of the last of them
+        self._squares: dict[int, list[list[Box]]] = {}
         self._exact = lru_cache(256)(self._find_exact)
         self.enclosed = lru_cache(1024)(self._find_enclosed)
         self._seen_through = cache(self._find_seen_through)
@@ -35,8 +52,9 @@ class Orbit:
     def exact_until(self, k: int) -> int:
         """The last step up to k that is known exactly."""
         squares, limit = self._exact_squares, EXACT_BITS * 4 // max(len(self.start), 4)
-        while len(squares) < k.bit_length() and 2 * _bits(*squares[-1]) <= limit:
+        while len(squares) < k.bit_length() and 2 * self._exact_bits <= limit:
             squares.append(_squared(*squares[-1]))
+            self._exact_bits = _bits(*squares[-1])
         return min(k, (1 << len(squares)) - 1)
 
     def within_range_until(self, k: int) -> int:
@@ -54,7 +72,7 @@ class Orbit:
             return Rational(constant)
         if self.exact_until(k) == k:
             (a, below), (b, under) = over_one_denominator(weights), self._exact(k)
-            return Rational(Fraction(dot(a, b), below * under) + constant)
+            return Rational(self._ratio(dot(a, b), below, under) + constant)
 
         def enclose(digits: int) -> Interval:
             # When many digits do not suffice, a large part of Aᵏv is cancelling: leave it out.
@@ -68,14 +86,19 @@ class Orbit:
 
         return Real(enclose)
 
-    def quadratic(self, k: int, form: Matrix, constant: Fraction) -> Number:
+    def quadratic(self, k: int, form: Form, constant: Fraction) -> Number:
         """constant + uᵀ·form·u, for u = Aᵏv."""
-        if not any(map(any, form)):
+        if not any(map(any, form.matrix)):
             return Rational(constant)
         if self.exact_until(k) == k:
-            (whole, below), (u, under) = integer_matrix(form), self._exact(k)
-            return Rational(Fraction(dot(u, apply(whole, u)), below * under**2) + constant)
-        return Real(lambda digits: _form(form, self.enclosed(k, digits)) + constant)
+            (whole, below), (u, under) = form.whole, self._exact(k)
+            return Rational(self._ratio(dot(u, apply(whole, u)), below, under**2) + constant)
+        return Real(lambda digits: form.enclosed(self.enclosed(k, digits), digits) + constant)
+
+    def _ratio(self, above: int, short: int, long: int) -> Fraction:
+        """above / (short·long), where each prime of `long` divides a denominator of A or of v."""
+        primes = short * self._exact_squares[0][1] * self._exact(0).denominator
+        return lowest_terms(above, short * long, primes)
 
     def _find_exact(self, k: int) -> Column:
         if not k:
@@ -84,20 +107,19 @@ class Orbit:
         vector, under = self._exact(k & (k - 1))
         return Column(apply(matrix, vector), below * under)
 
-    def _find_enclosed(self, k: int, digits: int) -> list[Interval]:
+    def _find_enclosed(self, k: int, digits: int) -> Box:
         if not k:
-            return [Interval.around(entry, digits) for entry in self.start]
+            return _box(self.start, digits)
         square = self._square((k & -k).bit_length() - 1, digits)
-        return apply(square, self.enclosed(k & (k - 1), digits))
+        return applied(square, self.enclosed(k & (k - 1), digits))
 
-    def _square(self, j: int, digits: int) -> Matrix:
+    def _square(self, j: int, digits: int) -> list[Box]:
         """A to the power 2ʲ."""
         if digits not in self._squares:
-            first = [[Interval.around(entry, digits) for entry in row] for row in self.matrix]
-            self._squares[digits] = [first]
+            self._squares[digits] = [[_box(row, digits) for row in self.matrix]]
         squares = self._squares[digits]
         while len(squares) <= j:
-            squares.append(multiply(squares[-1], squares[-1]))
+            squares.append(squared(squares[-1]))
         return squares[j]
 
     def _find_seen_through(self, weights: tuple[Fraction, ...]) -> tuple[Orbit, Vector]:
@@ -108,9 +130,27 @@ class Orbit:
         return Orbit(matrix, apply(seen.basis, self.start)), seen.coordinates(weights)
 
 
-def _form(form: Matrix, vector: list[Interval]) -> Interval:
-    value: Interval = dot(vector, apply(form, vector))
-    return value
+@numbers.Rational.register
+class _Coprime:
+    """Fraction takes any Rational's word that it is in lowest terms."""
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self.numerator, self.denominator = numerator, denominator
+
+
+def lowest_terms(above: int, below: int, primes: int) -> Fraction:
+    """above/below without a gcd of long numbers, given a multiple of each prime of `below`.
+
+    >>> lowest_terms(3 * 2**70, 10**70, 10) == Fraction(3, 5**70)
+    True
+    """
+    while (common := math.gcd(primes, above % primes, below % primes)) > 1:
+        above, below, primes = above // common, below // common, common**2
+    return Fraction(_Coprime(above, below))  # type: ignore[call-overload, no-any-return]
+
+
+def _box(vector: Vector, digits: int) -> Box:
+    return Box(Interval.around(entry, digits) for entry in vector)
 
 
 def _bits(matrix: list[list[int]], denominator: int) -> int:

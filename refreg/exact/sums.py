@@ -35,8 +35,8 @@ class Column(NamedTuple):
         return Column(products, self.denominator * other.denominator)
 
     def power(self, exponent: int) -> "Column":
-        if exponent == 1:
-            return self
+        if exponent <= 1:
+            return self if exponent else Column([1] * len(self.integers))
         return Column([i**exponent for i in self.integers], self.denominator**exponent)
 
 
@@ -116,14 +116,39 @@ def _lower_triangle(left: Integers, right: Integers) -> list[list[int]]:
     if width >= PACK_BITS or (width < 64 and hasattr(math, "sumprod")):
         return [[_dot(a, b) for b in right[: i + 1]] for i, a in enumerate(left)]
     lower: list[list[int]] = [[] for _ in left]
+    width = max(-(-width // 8) * 8, 32)
     for start in range(0, len(left), PACK_AT_ONCE):
-        packed, count = right[start], 1
+        block = right[start : start + PACK_AT_ONCE]
+        packs = _packed_at_once(block, width) or _packed_in_turn(block, width)
         for i in range(start, len(left)):
-            if start < i < start + PACK_AT_ONCE:
-                packed = list(map(add, map(lshift, packed, repeat(width)), right[i]))
-                count += 1
-            lower[i] += reversed([*unpacked(_dot(left[i], packed), width, count)])
+            if i - start < len(block):
+                packed, count = next(packs)
+            totals = unpacked(_dot(left[i], packed), width, count)
+            lower[i] += [*totals][::-1][: i - start + 1]
     return lower
+
+
+def _packed_in_turn(columns: Integers, width: int) -> Iterator[tuple[Sequence[int], int]]:
+    """For each column, the rows up to it as one integer each, and how many columns that is."""
+    packed = columns[0]
+    yield packed, 1
+    for count, column in enumerate(columns[1:], 2):
+        packed = list(map(add, map(lshift, packed, repeat(width)), column))
+        yield packed, count
+
+
+def _packed_at_once(columns: Integers, width: int) -> Iterator[tuple[Sequence[int], int]] | None:
+    """The same with whole rows, if every number fits a machine word: `struct` lays them out."""
+    import struct
+
+    code, bits = ("q", 64) if width >= 64 else ("i", 32)
+    layout = struct.Struct(">" + f"{(width - bits) // 8}x{code}" * len(columns))
+    signs = sum(1 << (width * k + bits - 1) for k in range(len(columns)))
+    try:  # a word holds a negative number as 2^bits more, which its sign bit takes away again
+        rows = [(row ^ signs) - signs for row in map(int.from_bytes, map(layout.pack, *columns))]
+    except struct.error:
+        return None
+    return repeat((rows, len(columns)))
 
 
 def _width(left: Integers, right: Integers) -> int:
