@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from refreg.exact.formulas import read_formula
 from refreg.exact.reading import read_number
 from refreg.tables import source
 from refreg.tables.cells import read_cell
-from refreg.tables.columns import by_shape, fixed_point
+from refreg.tables.columns import bare_rows, by_shape, read_column
 from refreg.tables.jobs import Reading
 from refreg.tables.records import Piece, records, whole_records
 
@@ -78,13 +79,23 @@ def test_cells_by_shape(seed):
     assert quick > 1500
 
 
+def test_every_short_column_of_bare_signs():
+    cells = ["".join(signs) for k in range(4) for signs in product("-.05", repeat=k)]
+    for pair in product(cells, [*cells, "12.375"]):
+        for column in (pair, pair[::-1]):
+            plain = outcome(list, (read_cell(cell, ".") for cell in column))
+            found = outcome(read_column, column, ".")
+            assert (found if found is refreg.Error else values_of(found)) == plain, column
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_pieces(seed):
     """Tidy rows with a few characters spoilt: each short cut is right, or is not taken."""
     draw, quick = random.Random(seed), 0
-    for _ in range(4000):
+    for _ in range(6000):
         delimiter, places = draw.choice(",; \t"), draw.choices([0, 1, 2], k=draw.randint(1, 3))
-        rows = [[f"{draw.gauss(0, 9):.{k}f}" for k in places] for _ in range(3)]
+        tidy = draw.choice([str, str, lambda cell: cell.rstrip("0"), lambda cell: cell.strip("0.")])
+        rows = [[tidy(f"{draw.gauss(0, 9):.{k}f}") for k in places] for _ in range(3)]
         text = list("\n".join(map(delimiter.join, rows)))
         for _ in range(draw.randint(0, 2)):
             at = draw.randrange(len(text))
@@ -99,7 +110,7 @@ def test_pieces(seed):
         if found is not refreg.Error:
             found = list(zip(*map(values_of, found), strict=True))
         assert found == plain, piece
-        quick += bool(fixed_point(piece, reading.marks))
+        quick += bool(bare_rows(piece, reading.marks))
     assert quick > 1000
 
 

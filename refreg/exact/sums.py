@@ -1,12 +1,13 @@
 """The tuned door from numbers to sums: a column becomes integers over one denominator."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import repeat, starmap
+from functools import cache
+from itertools import starmap
 from numbers import Rational, Real
-from operator import add, countOf, lshift, mul
+from operator import countOf, mul
 from typing import Any, NamedTuple
 
 from refreg.errors import Error
@@ -116,39 +117,34 @@ def _lower_triangle(left: Integers, right: Integers) -> list[list[int]]:
     if width >= PACK_BITS or (width < 64 and hasattr(math, "sumprod")):
         return [[_dot(a, b) for b in right[: i + 1]] for i, a in enumerate(left)]
     lower: list[list[int]] = [[] for _ in left]
-    width = max(-(-width // 8) * 8, 32)
     for start in range(0, len(left), PACK_AT_ONCE):
-        block = right[start : start + PACK_AT_ONCE]
-        packs = _packed_at_once(block, width) or _packed_in_turn(block, width)
-        for i in range(start, len(left)):
-            if i - start < len(block):
-                packed, count = next(packs)
-            totals = unpacked(_dot(left[i], packed), width, count)
-            lower[i] += [*totals][::-1][: i - start + 1]
+        own, others = left[start:], () if left == right else right[start : start + PACK_AT_ONCE]
+        rows = zip(*own, *others, strict=True)
+        for i, total in enumerate(_row_loop(len(own), len(others))(rows, width)):
+            lower[start + i] += reversed([*unpacked(total, width, min(i + 1, PACK_AT_ONCE))])
     return lower
 
 
-def _packed_in_turn(columns: Integers, width: int) -> Iterator[tuple[Sequence[int], int]]:
-    """For each column, the rows up to it as one integer each, and how many columns that is."""
-    packed = columns[0]
-    yield packed, 1
-    for count, column in enumerate(columns[1:], 2):
-        packed = list(map(add, map(lshift, packed, repeat(width)), column))
-        yield packed, count
+@cache
+def _row_loop(lefts: int, rights: int) -> Callable[[Iterable[Sequence[int]], int], list[int]]:
+    """The loop over rows, with its inner loop over columns written out: a third quicker.
 
+    A row is the a's, then the b's unless they are the same. For two columns it comes to this:
 
-def _packed_at_once(columns: Integers, width: int) -> Iterator[tuple[Sequence[int], int]] | None:
-    """The same with whole rows, if every number fits a machine word: `struct` lays them out."""
-    import struct
-
-    code, bits = ("q", 64) if width >= 64 else ("i", 32)
-    layout = struct.Struct(">" + f"{(width - bits) // 8}x{code}" * len(columns))
-    signs = sum(1 << (width * k + bits - 1) for k in range(len(columns)))
-    try:  # a word holds a negative number as 2^bits more, which its sign bit takes away again
-        rows = [(row ^ signs) - signs for row in map(int.from_bytes, map(layout.pack, *columns))]
-    except struct.error:
-        return None
-    return repeat((rows, len(columns)))
+        for a0, a1, b0, b1 in rows:
+            packed = b0;                      sum0 += a0 * packed
+            packed = (packed << width) + b1;  sum1 += a1 * packed
+    """
+    a, sums = [f"a{i}" for i in range(lefts)], [f"sum{i}" for i in range(lefts)]
+    b = [f"b{i}" for i in range(rights)]
+    lines = [f"{' = '.join(sums)} = 0", f"for {', '.join(a + b)}, in rows:"]
+    for i in range(lefts):
+        if i < PACK_AT_ONCE:
+            lines.append(f"  packed = {'(packed << width) + ' * bool(i)}{(b or a)[i]}")
+        lines.append(f"  {sums[i]} += {a[i]} * packed")
+    scope: dict[str, Any] = {}
+    exec("\n  ".join(["def loop(rows, width):", *lines, f"return [{', '.join(sums)}]"]), scope)
+    return scope["loop"]  # type: ignore[no-any-return]
 
 
 def _width(left: Integers, right: Integers) -> int:

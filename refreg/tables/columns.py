@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, count
 from operator import add, mul
 from typing import NamedTuple
 
@@ -15,8 +15,11 @@ from refreg.tables.cells import Mark, read_cell
 from refreg.tables.records import Piece
 
 MAX_COMMON_BITS = 32_000  # just above the denominator of the longest decimal
+MAX_BARE_DIGITS = 200  # the plain path knows the limit on digits
+POINT = {".", "assumed"}
 
 TO_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
+POINT_TO_LINE, SPACE_TO_ZERO = bytes.maketrans(b".", b"\n"), bytes.maketrans(b" ", b"0")
 NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
 # Here a digit decides more than a number's size: 1,123 has thousands, and 0,123 has not.
 ZERO_GROUP = {
@@ -33,7 +36,8 @@ class Cells(NamedTuple):
 
 
 def read_column(cells: Sequence[str], mark: Mark) -> Cells:
-    return by_shape(cells, mark) or from_values([read_cell(cell, mark) for cell in cells])
+    quick = _bare_column(cells, mark) or by_shape(cells, mark)
+    return quick or from_values([read_cell(cell, mark) for cell in cells])
 
 
 def from_values(values: Sequence[Fraction | None]) -> Cells:
@@ -45,43 +49,77 @@ def from_values(values: Sequence[Fraction | None]) -> Cells:
     return Cells(column, None if all(present) else present)
 
 
-def fixed_point(piece: Piece, marks: Sequence[Mark]) -> list[Cells] | None:
-    """The wanted columns, if all rows are bare numbers with as many decimals as in the first.
+def bare_rows(piece: Piece, marks: Sequence[Mark]) -> list[Cells] | None:
+    """The wanted columns, if all rows are bare numbers with points where the first has them.
 
-    >>> fixed_point(Piece("1.50,2\\n-0.25,30\\n", 1, "", ",", 2, [0]), ["."])
+    >>> bare_rows(Piece("1.50,2\\n-0.25,30\\n", 1, "", ",", 2, [0]), ["."])
     [Cells(column=Column(integers=[150, -25], denominator=100), present=None)]
     """
     first = piece.text[: piece.text.find("\n")].split(piece.delimiter)
     places = [len(cell.partition(".")[2]) for cell in first]
-    if len(first) != piece.width or not {*marks} <= {".", "assumed"}:
+    text, delimiter = piece.text.encode(), piece.delimiter.encode()
+    if len(first) != piece.width or len(delimiter) > 1 or not {*marks} <= POINT:
         return None
     # The skeleton leaves digits and minus signs only, and int() refuses a misplaced sign.
-    text, delimiter = piece.text.encode(), piece.delimiter.encode()
-    skeleton = delimiter.join(b"." * bool(count) for count in places) + b"\n"
+    skeleton = delimiter.join(b"." * ("." in cell) for cell in first) + b"\n"
     bare = text.translate(None, b"0123456789-")
-    if bare != skeleton * (len(bare) // len(skeleton)) or len(delimiter) > 1:
+    if bare != skeleton * (rows := len(bare) // len(skeleton)):
         return None
-    text = text.replace(b"\n", delimiter)
-    if not _has_places(text.translate(TO_ONES), delimiter, places, bare.count(b".")):
+    ends = bytes.maketrans(delimiter + b"\n", b",,")
+    ones = text.translate(ends.translate(TO_ONES))
+    if b"1" * MAX_BARE_DIGITS in ones:
         return None
-    cells = text.replace(b".", b"").split(delimiter)
+    if _has_places(ones, places, rows * skeleton.count(b".")):
+        cells = text.translate(ends, b".").split(b",")
+    elif skeleton.count(b".") == piece.width and (most := _most_places(ones)):
+        cells, places = _padded(text.translate(ends), most + 1), [most + 1] * piece.width
+    else:
+        return None
     if delimiter == b" " and cells.count(b"") > 1:
         return None  # spaces in a row are one delimiter
     try:
         wanted = [(list(map(int, cells[j : -1 : piece.width])), places[j]) for j in piece.positions]
     except ValueError:
         return None
-    return [Cells(Column(integers, 10**count)) for integers, count in wanted]
+    return [Cells(Column(integers, 10**k)) for integers, k in wanted]
 
 
-def _has_places(ones: bytes, delimiter: bytes, places: Sequence[int], points: int) -> bool:
-    if b"1" * 200 in ones:
-        return False  # the plain path knows the limit on digits
-    endings = [b"." + b"1" * count + delimiter for count in places if count]
+def _bare_column(cells: Sequence[str], mark: Mark) -> Cells | None:
+    """One column as rows of its own. A spreadsheet drops the point of 5.0: put it back."""
+    text = "\n".join(cells)
+    if text.encode().translate(None, b"0123456789-.") != b"\n" * (len(cells) - 1) or not all(cells):
+        return None
+    if 0 < text.count(".") < len(cells):
+        text = "\n".join([cell if "." in cell else cell + "." for cell in cells])
+    found = bare_rows(Piece(text + "\n", 1, "", ",", 1, [0]), [mark])
+    return found[0] if found else None
+
+
+def _has_places(ones: bytes, places: Sequence[int], points: int) -> bool:
+    """Whether every row has as many decimals in each column."""
+    endings = [b"." + b"1" * k + b"," for k in places if k]
     if len(set(endings)) <= 1:
-        return not endings or ones.count(endings[0]) == points
+        return (ones.count(endings[0]) if endings else 0) == points
     row = b"".join(b"[^.]*+" + re.escape(ending) for ending in endings)
-    return bool(re.fullmatch(b"(?:%s)*+[^.]*+" % row, ones))
+    whole = re.fullmatch(b"(?:%s)*+[^.]*+" % row, ones)
+    return bool(whole) and points == ones.count(b",") // len(places) * len(endings)
+
+
+def _most_places(ones: bytes) -> int | None:
+    """None if padding would make a number of what is none, such as a point alone."""
+    if b".-" in ones or (b".," in ones and ones.count(b".,") != ones.count(b"1.,")):
+        return None
+    return next(places for places in count() if b"." + b"1" * (places + 1) not in ones)
+
+
+def _padded(text: bytes, places: int) -> list[bytes]:
+    """The cells' digits with so many decimals: each point starts a line, and a tab fills it up.
+
+    >>> _padded(b"1.5,-20.25,", 3)
+    [b'1500', b'-20250', b'']
+    """
+    filled = text.translate(POINT_TO_LINE).replace(b",", b"\t,").expandtabs(places)
+    return filled.translate(SPACE_TO_ZERO, b"\n").split(b",")
 
 
 def by_shape(cells: Sequence[str], mark: Mark) -> Cells | None:

@@ -11,7 +11,7 @@ from refreg.exact.sums import Column
 from refreg.moments import Moments
 from refreg.rows import Summarize
 from refreg.tables.cells import Mark, marks, read_cell
-from refreg.tables.columns import Cells, fixed_point, read_column
+from refreg.tables.columns import Cells, bare_rows, read_column
 from refreg.tables.records import Piece, Record
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
     def cells(self, piece: Piece) -> list[Cells]:
         try:
-            quick = fixed_point(piece, self.marks)
+            quick = bare_rows(piece, self.marks)
             return quick or list(map(read_column, piece.columns(), self.marks))
         except Error:
             for record in piece.records():
