@@ -1,5 +1,6 @@
 """Choose the command, run it, and turn whatever happens into an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -38,8 +39,20 @@ Exit status: 0 done, 1 a check failed, 2 bad input or usage."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """With no `argv`, this is the whole program."""
+    if argv is not None:
+        return _status(list(argv))
+    # Searching the imports for garbage, as they load and again at exit, is a tenth of a short run.
+    gc.set_threshold(50_000)
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        return _status(sys.argv[1:])
+    finally:
+        gc.freeze()
+
+
+def _status(argv: list[str]) -> int:
+    try:
+        status = _run(argv)
         print(end="", flush=True)
         return status
     except BrokenPipeError:
