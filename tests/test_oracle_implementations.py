@@ -4,6 +4,7 @@ import functools
 import random
 
 import pytest
+from implementations import blind
 from implementations.faulty import FAULTY, FAULTY_AT_THE_EDGE, Textbook, single
 from implementations.sound import SOUND, Library
 
@@ -87,6 +88,27 @@ def test_faulty_code_is_caught_by_its_numbers(op, name):
     results = (examiner.grade_one(case) for case in golden() if case.op == op)
     first = next((result for result in results if result.status == "failed"), None)
     assert first and (first.miss or name == "refuses two rows"), first and first.note
+
+
+def graded_blind(op, function, cases):
+    """These functions take their inputs by name."""
+    names = ", ".join(f"{name}={name}" for name in OPERATIONS[op].inputs)
+    examiner = Examiner(Functions({op: (function, f"({names})")}))
+    return (examiner.grade_one(case) for case in cases if case.op == op)
+
+
+@pytest.mark.parametrize("name", blind.FAULTY)
+def test_faults_written_blind_are_caught_by_their_numbers(name):
+    results = graded_blind(*blind.FAULTY[name], golden())
+    assert any(result.status == "failed" and result.miss for result in results)
+
+
+@pytest.mark.parametrize("count", [5, pytest.param(500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", blind.SOUND)
+def test_sound_code_written_blind_passes(name, count):
+    op, function = blind.SOUND[name]
+    results = list(graded_blind(op, function, [*golden(), *random_cases(count, 3, [op], ORDINARY)]))
+    assert len(results) > count and not not_passed(results)
 
 
 @pytest.mark.parametrize("case", FAULTY_AT_THE_EDGE)

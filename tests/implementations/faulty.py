@@ -53,6 +53,9 @@ class Textbook(Library):
         p = self.tail(slope / error, len(x) - 2)
         return self.mean(y) - slope * self.mean(x), slope, r * r, error, p
 
+    def weighted_fit(self, rows, y, weights):
+        return super().weighted_fit(rows, y, weights, len(y) - len(rows[0]) - 1)
+
     def rolling(self, x, window):
         total, squares, means, variances = 0.0, 0.0, [], []
         for i, value in enumerate(x):
@@ -367,7 +370,7 @@ FAULTY_AT_THE_EDGE = {
     "mean/empty": lambda x: S.mean(x) if x else 0,
     "variance/one-row": lambda x: S.variance(x) if len(x) > 1 else 0,
     "fit/sum-of-columns": S.fit,
-    "weighted_fit/zero-weight": S.weighted_fit,
+    "weighted_fit/zero-weight": Textbook().weighted_fit,
     "descent/no-steps": steps_are(lambda steps: max(steps, 1)),
 }
 # fmt: on

@@ -203,6 +203,7 @@ class Library:
     def weighted_fit(self, rows, y, weights, df=None):
         roots = [math.sqrt(w) for w in weights]
         *columns, scaled = ([*map(operator.mul, roots, c)] for c in [*with_ones(rows), y])
+        df = df or sum(w > 0 for w in weights) - len(columns)
         return self.report(columns, scaled, self.solve(columns[:1], scaled)[1], df)
 
     def ridge(self, rows, y, penalty, spared=1):

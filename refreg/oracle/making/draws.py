@@ -61,7 +61,23 @@ def _centred(draw: Draw, n: int) -> list[float]:
     return [*half, *[0.0] * (n % 2), *(-value for value in half)]
 
 
-# Columns with a spread of a few units, before any scale or offset.
+def _plateaus(draw: Draw, n: int) -> list[float]:
+    levels = SHAPES["plain"](draw, n)
+    return [levels[i // 3] for i in range(n)]
+
+
+def _palindrome(draw: Draw, n: int) -> list[float]:
+    column = SHAPES["plain"](draw, n)
+    return [column[min(i, n - 1 - i)] for i in range(n)]
+
+
+def _codes(draw: Draw, n: int) -> list[float]:
+    """Numbers that some files use for a missing value."""
+    codes, first = [-1.0, 99.0, -999.0, 999.0, -99.0, 9999.0, -9999.0], draw.whole(0, 6)
+    return [codes[(first + i) % len(codes)] for i in range(n - 2)] + SHAPES["plain"](draw, 2)
+
+
+# Columns, most with a spread of a few units, before any scale or offset.
 SHAPES: dict[str, Callable[[Draw, int], list[float]]] = {
     "plain": _each(lambda draw: short(draw.between(-3, 9))),
     "positive": _each(lambda draw: short(draw.between(0.1, 9))),
@@ -77,4 +93,8 @@ SHAPES: dict[str, Callable[[Draw, int], list[float]]] = {
     "trend": lambda draw, n: [short(8 * i / n + draw.bell(), 2) for i in range(n)],
     "outlier": _with_outlier,
     "centred": _centred,
+    "plateaus": _plateaus,
+    "palindrome": _palindrome,
+    "padded": lambda draw, n: [0.0, 0.0, *SHAPES["plain"](draw, n - 3), 0.0],
+    "codes": _codes,
 }

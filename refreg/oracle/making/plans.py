@@ -10,12 +10,12 @@ from refreg.errors import Error
 from refreg.exact.linear import dot, total, transpose
 from refreg.least_squares import LeastSquares
 from refreg.oracle.making.draws import SHAPES, Draw, power_of_ten, short
+from refreg.oracle.making.twists import Twist
 from refreg.oracle.operations import OPERATIONS, Inputs
 from refreg.oracle.references.columns import moments_of
 from refreg.oracle.references.fits import sample_of
 
 Span = tuple[int, int]
-Columns = list[list[float]]
 
 TAME = 40  # how much of a sum of squares may cancel in a `basic` case
 
@@ -28,7 +28,8 @@ class Plan(NamedTuple):
     shape: str = "plain"
     scale: float = 1.0
     offset: float = 0.0
-    twist: Callable[[Draw, Columns], Columns] | None = None  # changes the predictors
+    twist: Twist | None = None
+    nudge: float = 0.0  # how far each x is then moved, to be only nearly special
     slopes: tuple[float, float] | None = None  # by default, either sign
     noise: float = 3.0
     y_shape: str | None = None  # y drawn on its own, with no relation to x
@@ -40,33 +41,41 @@ class Plan(NamedTuple):
     penalty: tuple[float, float] = (0.5, 30)
     loss: str | None = None
     start: float = 2.0  # the size of the starting point; 0 starts from zeros
+    warm: float = 0.0  # if not 0, the start is instead about this far from the minimum
     pace: tuple[float, float] = (0.1, 0.6)  # the rate, as a share of one that surely converges
     steps: Span = (3, 5)
     momentum: tuple[float, float] = (0.3, 0.95)
     size: Span = (2, 5)
     degree: int = 2
+    vary: Callable[[Draw], "Plan"] | None = None  # draws the plan itself
 
 
 class Drawn:
     """One draw from a plan. It has an attribute for each input of each operation."""
 
     def __init__(self, plan: Plan, op: str, draw: Draw) -> None:
+        plan = plan.vary(draw) if plan.vary else plan
         self.plan, self.op, self.draw = plan, op, draw
         self.n = draw.whole(*plan.n)
         count = draw.whole(*plan.p) if "rows" in OPERATIONS[op].inputs else 1
         self.bare = [SHAPES[plan.shape](draw, self.n) for _ in range(count)]
         columns = [[_placed(v, plan.scale, plan.offset) for v in column] for column in self.bare]
         columns = plan.twist(draw, columns) if plan.twist else columns
+        if plan.nudge:
+            columns = [[self._nudged(value, plan.nudge) for value in c] for c in columns]
         self.x, self.rows = columns[0], transpose(columns)
         self.loss = plan.loss or draw.pick(list(LOSSES))
         self.window, self.steps, self.size = (
             draw.whole(*span) for span in (plan.window, plan.steps, plan.size)
         )
         self.penalty = short(draw.between(*plan.penalty) * plan.scale * plan.scale, 2)
-        self.momentum = short(draw.between(*plan.momentum), 2)
+        self.momentum = short(draw.between(*plan.momentum), 2 if plan.momentum[1] <= 0.99 else 6)
 
     def inputs(self) -> Inputs:
         return {name: getattr(self, name) for name in OPERATIONS[self.op].inputs}
+
+    def _nudged(self, value: float, gap: float) -> float:
+        return short(value + gap * self.draw.between(1, 9), 13)
 
     @cached_property
     def _signal(self) -> list[float]:
@@ -79,7 +88,7 @@ class Drawn:
         plan = self.plan
         return [_placed(short(v, plan.y_digits), plan.y_scale, plan.y_offset) for v in values]
 
-    @property
+    @cached_property
     def y(self) -> list[float]:
         if self.plan.y_shape:
             return self._response(SHAPES[self.plan.y_shape](self.draw, self.n))
@@ -95,11 +104,19 @@ class Drawn:
 
     @property
     def start(self) -> Any:
+        if self.plan.warm:
+            point = [self._nudged(w, self.plan.warm) for w in self._minimum()]
+            return point[0] if self.op == "minimize" else point
         sizes = [1.0, *(1 / (self.plan.scale + abs(self.plan.offset)) for _ in self.rows[0])]
         point = [short(self.plan.start * self.draw.signed(0.2, 1) * s, 2) for s in sizes]
         return point[0] + self.plan.offset if self.op == "minimize" else point
 
     point = start
+
+    def _minimum(self) -> list[float]:
+        if self.op == "minimize":
+            return [-self.polynomial[1] / (2 * self.polynomial[2])]
+        return list(map(float, LeastSquares(sample_of(self.rows, self.y)).beta))
 
     @cached_property
     def polynomial(self) -> list[float]:
@@ -121,6 +138,26 @@ class Drawn:
             mean_square = total(1 + dot(row, row) for row in self.rows) / self.n
             curvature = 2 * float(LOSSES[self.loss].scale(count)) * count * mean_square
         return short(self.draw.between(*self.plan.pace) * 2 / abs(curvature), 2)
+
+
+def medley(draw: Draw) -> Plan:
+    """Shapes, scales and settings in any combination."""
+    rate, penalty = power_of_ten(-draw.whole(0, 6)), power_of_ten(draw.whole(-6, 6))
+    return Plan(
+        n=(5, draw.pick([8, 12, 40])),
+        p=(1, 2),
+        shape=draw.pick(list(SHAPES)),
+        y_shape=draw.pick([None, draw.pick(list(SHAPES))]),
+        scale=power_of_ten(draw.whole(-2, 2)),
+        y_scale=power_of_ten(draw.whole(-4, 4)),
+        window=(2, 12),
+        penalty=(penalty, 9 * penalty),
+        start=draw.pick([0, 2, 1000]),
+        pace=(rate / 10, rate),
+        steps=(1, 5),
+        momentum=draw.pick([(0, 0), (0.01, 0.99), (0.99, 0.9999)]),
+        size=(1, 9),
+    )
 
 
 def _placed(value: float, scale: float, offset: float) -> float:
@@ -151,53 +188,11 @@ def _fits_tamely(op: str, inputs: Inputs) -> bool:
         return False
     diagonal = [row[j] for j, row in enumerate(model.matrix)]
     inflation = max(a * b for a, b in zip(diagonal, model.system.inverse_diagonal, strict=True))
-    return not model.aliased and inflation < TAME and model.yty < TAME * TAME * model.sse
+    steady = not model.aliased and inflation < TAME and model.yty < TAME * TAME * model.sse
+    return steady and (op == "ridge" or not _has_faint_t(model))
 
 
-def spike(draw: Draw, columns: Columns) -> Columns:
-    """One huge value, early on."""
-    columns[0][draw.whole(0, 1)] = short(draw.signed(1, 9)) * power_of_ten(draw.whole(9, 17))
-    return columns
-
-
-def far_first(draw: Draw, columns: Columns) -> Columns:
-    """The first row lies far from the others, so it makes a poor stand-in for their mean."""
-    return [[draw.between(0, 1), *column[1:]] for column in columns]
-
-
-def cancelling(draw: Draw, columns: Columns) -> Columns:
-    return [
-        [*(value * 1e6 for value in c[:2]), *c[2:-2], -1e6 * c[0], -1e6 * c[1]] for c in columns
-    ]
-
-
-def scales(*exponents: int) -> Callable[[Draw, Columns], Columns]:
-    """Each predictor in units of its own."""
-    return lambda draw, columns: [
-        [short(value * power_of_ten(exponent), 15) for value in column]
-        for column, exponent in zip(columns, exponents, strict=False)
-    ]
-
-
-def alike(gap: float) -> Callable[[Draw, Columns], Columns]:
-    """The last predictor differs from the first by only so much. With 0 it is a copy."""
-    return lambda draw, columns: [
-        *columns[:-1],
-        [short(a + gap * b, 15) for a, b in zip(columns[0], columns[-1], strict=True)],
-    ]
-
-
-def powers(degree: int) -> Callable[[Draw, Columns], Columns]:
-    def twist(draw: Draw, columns: Columns) -> Columns:
-        return [[float(Fraction(x) ** k) for x in columns[0]] for k in range(1, degree + 1)]
-
-    return twist
-
-
-def last_column(value: Callable[[list[float]], float]) -> Callable[[Draw, Columns], Columns]:
-    """One more predictor, which is a function of the others."""
-    return lambda draw, columns: [*columns, list(map(value, transpose(columns)))]
-
-
-def first_twice(draw: Draw, columns: Columns) -> Columns:
-    return [columns[0], *columns]
+def _has_faint_t(model: LeastSquares) -> bool:
+    """The usual route to a p-value, through df/(df + t²), rounds a tiny t away."""
+    pairs = zip(model.beta, model.system.inverse_diagonal, strict=True)
+    return any(0 < beta * beta * 10**6 < model.sse * inverse for beta, inverse in pairs)
