@@ -7,6 +7,7 @@ from fractions import Fraction as F
 import pytest
 
 import refreg
+from refreg.descent.remedies import converging_losses
 
 HOUSES = refreg.Moments.from_sums(
     21613,
@@ -88,8 +89,8 @@ def test_the_house_run_has_not_converged_and_says_what_cures_it():
 
 
 def test_a_diverging_run_names_the_losses_that_would_converge():
-    assert houses(3, rate=1e-7).converging_losses == ["mse", "half-mse"]
-    assert houses(3, rate=1e-11).converging_losses == ["half-sse", "mse", "half-mse"]
+    assert converging_losses(houses(3, rate=1e-7)) == ["mse", "half-mse"]
+    assert converging_losses(houses(3, rate=1e-11)) == ["half-sse", "mse", "half-mse"]
     assert "would converge with --loss half-mse." in flat(str(houses(3, rate=3e-7)))
 
 

@@ -12,7 +12,7 @@ from typing import TextIO
 from refreg.errors import Error, quoted
 from refreg.result import Result
 from refreg.views.document import Options
-from refreg.views.rendering import EXTENSIONS, render
+from refreg.views.rendering import EXTENSIONS, checked, render
 
 STANDARD_OUTPUT = (None, "-", "/dev/stdout", "/dev/fd/1")
 OTHER_EXTENSIONS = {".htm": "html", ".markdown": "markdown"}
@@ -22,7 +22,7 @@ def view_options(arguments: argparse.Namespace) -> Options:
     """What the command line asks to see."""
     wishes = {name: getattr(arguments, name) for name in ("digits", "plot", "explain", "all")}
     console = sys.stdout if arguments.output in STANDARD_OUTPUT else None
-    return Options(_format(arguments), encoding=_encoding(console), **wishes)
+    return checked(Options(_format(arguments), encoding=_encoding(console), **wishes))
 
 
 def _format(arguments: argparse.Namespace) -> str:

@@ -15,7 +15,6 @@ from refreg.views.document import Block, Document, Heading, Paragraph, Working
 from refreg.views.equations import Equation, Symbol
 from refreg.views.presenters import trace
 from refreg.views.presenters.steps import Update, standing, step_lines, updates
-from refreg.views.rendering import MAX_DIGITS
 from refreg.views.writers import text
 
 WALK_HELP = "Enter or n: next.  b: back.  A number: jump to that step.  e: the end.  q: quit."
@@ -27,9 +26,6 @@ WORKSHEET_STEPS = 20
 class Console:
     def __init__(self, run: Trace, arguments: argparse.Namespace) -> None:
         self.run, self.options = run, view_options(arguments)
-        if arguments.digits is not None:
-            digits = read_whole(arguments.digits, "digits", 1, MAX_DIGITS)
-            self.options = self.options._replace(digits=digits)
         self.is_person = bool(sys.stdin and sys.stdin.isatty())
         self._waiting = None if self.is_person else self._read()
         self.has_input = self.is_person or self._waiting is not None

@@ -3,6 +3,7 @@
 import cmath
 from fractions import Fraction
 
+from refreg.descent.enclosing import narrow
 from refreg.descent.jumping import Jump
 from refreg.descent.objectives import SquaredLoss
 from refreg.descent.quadratic import Quadratic
@@ -27,7 +28,9 @@ class Direction:
 
     def left(self, step: int) -> Fraction:
         """The share of the way that is still to go: negative, past the optimum."""
-        return near(self._jump.point(step)[0])
+        (share,) = self._jump.point(step)
+        # Each squaring of the step costs digits, and a flat direction may take 1e60 steps.
+        return near(narrow(share, 64 if step < 2**60 else 256 if step < 2**130 else 1024).high)
 
     @property
     def done_by(self) -> int:

@@ -12,12 +12,21 @@ from refreg.descent.objectives import Batches, Curve, SquaredLoss
 from refreg.descent.rule import Rule, State
 from refreg.exact.intervals import ZERO, Interval
 from refreg.exact.linear import Matrix, Vector, dot, identity, transpose
+from refreg.exact.values import Number, enclose
 
 CHECKPOINT = 64
 MAX_EXPONENT = 10**6
 ROUGH_DIGITS = 18  # enough for a derivative, which only ever multiplies a width
 
 _roughly = partial(Interval.around, digits=ROUGH_DIGITS)
+
+
+def narrow(value: Number, digits: int = 64) -> Interval:
+    """An enclosure with a dozen digits, or else a tiny one: a settled run may never yield them."""
+    box = enclose(value, digits)
+    if digits < 1000 and not box.has_digits(12) and box.width.adjusted() > -digits // 2:
+        return narrow(value, 4 * digits)
+    return box
 
 
 class EnclosedRun:

@@ -13,7 +13,7 @@ from refreg.descent.rule import Rule
 from refreg.exact.linear import Vector
 from refreg.exact.rounding import round_digits
 
-FALLBACK = Fraction(1, 10)
+NO_HINT = Fraction(1, 5)  # the bound where the diagonal says nothing of the curvature
 TRIAL_STEPS = 100
 
 
@@ -26,11 +26,9 @@ def tidy_rate(problem: Problem, start: Vector, momentum: Fraction) -> Fraction:
     spectra = [curvatures(part.hessian() or [], problem.scales) for part in parts]
     # No curvature is more than the trace, and the largest is at least its share of the trace.
     traces = [sum(abs(s.h[i][i]) / s.m[i][i] for i in range(len(s))) for s in spectra]
-    if not max(traces):
-        return FALLBACK
-    if len(parts) > 1:
+    if len(parts) > 1 and max(traces):
         return next(_tidy_rates((1 - momentum) / max(traces)))
-    rates = _tidy_rates(Fraction(len(start), max(traces)))
+    rates = _tidy_rates(Fraction(len(start), max(traces)) if max(traces) else NO_HINT)
     return next(rate for rate in rates if spectra[0].under(1 / rate).definite)
 
 

@@ -73,9 +73,12 @@ class Replay:
         self._points: list[Vector] = []
         self.stuck_after: int | None = None
         previous: State | None = None
-        for k, state in enumerate(islice(rule.states(first), min(steps, MAX_WORK // work) + 1)):
+        self._rule = rule
+        for state in islice(rule.states(first), min(steps, MAX_WORK // work) + 1):
             if previous and _is_stuck(previous, state, rule) and problem.period == 1:
-                self.stuck_after = k - 1
+                while self._points[1:] and self._points[-2] == self._points[-1]:
+                    self._points.pop()  # the velocity took longer than the point to settle
+                self.stuck_after = len(self._points) - 1
                 break
             self._points.append(state.point)
             previous = state
@@ -86,6 +89,8 @@ class Replay:
         point = self._points[-1]
         if not all(map(math.isfinite, point)):
             return "it has overflowed"
+        if not any(self._rule.gradient(point, 0)):
+            return "its gradient comes out as exactly 0"
         if 0 < max(map(abs, point)) < sys.float_info.min:
             return "floats end at 5e-324, and each update rounds to nothing"
         return "each update is too small to change the last bit"

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, overload
 
+from refreg.descent.enclosing import narrow
 from refreg.descent.jumping import Jump
 from refreg.descent.marching import March
-from refreg.descent.objectives import LOSSES
 from refreg.descent.problems import DataProblem, Problem
 from refreg.descent.quadratic import Quadratic, Verdict
 from refreg.descent.rates import tidy_rate
@@ -17,9 +17,9 @@ from refreg.descent.replay import Replay
 from refreg.descent.rule import Rule
 from refreg.descent.steps import Step, Steps
 from refreg.errors import Error
-from refreg.exact.linear import Vector, dot, total
+from refreg.exact.linear import Vector, dot
 from refreg.exact.reading import Floats, read_option
-from refreg.exact.values import Number, Rational, Undefined, Value, as_number, enclose, sqrt
+from refreg.exact.values import Number, Rational, Undefined, Value, as_number
 from refreg.points import read_point
 from refreg.result import Result
 
@@ -132,6 +132,12 @@ class Trace(Result, Sequence[Step]):
     def predictions(self) -> list[Number]:
         return [self.predict(point) for point in self.settings.predict_at]
 
+    def best_prediction(self, point: Vector) -> Value:
+        """ŷ at the optimum, to set beside the run's own."""
+        if not self.data or isinstance(self.optimum, Undefined):
+            return self.unproved
+        return as_number(dot(self.data.sample.design.expand(point), list(self.optimum.values())))
+
     # Where it is heading
 
     @property
@@ -218,23 +224,23 @@ class Trace(Result, Sequence[Step]):
     def distance(self) -> Value:
         return self.distance_at(-1)
 
-    def gradient_length(self, step: int) -> Number:
-        return sqrt(total(g**2 for g in self[step].gradient.values()))
-
     @cached_property
     def converged(self) -> bool | None:
         """Whether the last step has six digits of each parameter of the limit; None if unknown.
 
-        A parameter whose limit is 0 is measured against the distance at the start.
+        A parameter whose limit is 0 is measured against the distance at the start. Momentum can
+        carry a run through its limit, so then two later steps must be as near.
         """
         if not (limit := self.limit):
             return None if self.verdict == "unknown" else False
         first = self.distance_at(0)
-        span = 0 if isinstance(first, Undefined) else first
+        span = Rational(0) if isinstance(first, Undefined) else first
+        later = (1, int(1 / (1 - self.momentum))) if self._jump and self.momentum else ()
+        points = (Step(self.steps, self.path.last + j).point for j in (0, *later))
         return all(
-            abs(enclose(w, 32) - enclose(goal, 32)).low
-            <= abs(enclose(goal or span, 32) * CONVERGED).high
-            for w, goal in zip(self[-1].point.values(), limit.values(), strict=True)
+            abs(narrow(w) - narrow(goal)).low <= abs(narrow(goal or span) * CONVERGED).high
+            for point in points
+            for w, goal in zip(point.values(), limit.values(), strict=True)
         )
 
     def steps_to(self, accuracy: object) -> int | Undefined:
@@ -259,53 +265,6 @@ class Trace(Result, Sequence[Step]):
         if self.verdict != "converges":
             return Undefined(f"the run {self.verdict}")
         return self._jump.first_within(distance)
-
-    # What would help
-
-    @property
-    def looks_flat(self) -> bool:
-        """Whether 99% of the loss that can go has gone, while most of the way is still ahead."""
-        least, first, left = self.least_loss, self.distance_at(0), self.distance
-        if (
-            isinstance(least, Undefined)
-            or isinstance(first, Undefined)
-            or isinstance(left, Undefined)
-        ):
-            return False
-        excess = [enclose(self[k].loss, 32) - enclose(least, 32) for k in (0, -1)]
-        far = enclose(left, 32).low > (enclose(first, 32) / 2).high
-        return far and (100 * excess[1]).high < excess[0].low
-
-    @property
-    def converging_losses(self) -> list[str]:
-        """The losses under which this rate would converge: each only rescales the rate."""
-        if not self.data or not self.quadratic:
-            return []
-        rate = self.rate / self.data.loss.scale(self.n)
-        return [
-            name
-            for name, loss in LOSSES.items()
-            if self.quadratic.verdict_at(rate * loss.scale(self.n)) == "converges"
-        ]
-
-    @cached_property
-    def standardized_run(self) -> Trace | None:
-        """The same descent on standardized x, at a tidy rate, where that is possible."""
-        if not self.data or self.scaling or self.batch:
-            return None
-        try:
-            problem = DataProblem(self.data.sample, self.data.loss, ddof=0)
-        except Error:
-            return None
-        return Trace(
-            problem, self.settings._replace(rate=None, steps=0, replay=False, accuracy=None)
-        )
-
-    def best_prediction(self, point: Vector) -> Value:
-        """ŷ at the optimum, to set beside the run's own."""
-        if not self.data or isinstance(self.optimum, Undefined):
-            return self.unproved
-        return as_number(dot(self.data.sample.design.expand(point), list(self.optimum.values())))
 
 
 class Race(Result):

@@ -116,6 +116,9 @@ class Steps(Sequence[Step]):
         self.replay: Replay | None = None
         self._step = lru_cache(1024)(lambda k: Step(self, k))
 
+    def __repr__(self) -> str:
+        return f"<steps 0 to {self.path.last:,}>"
+
     def __len__(self) -> int:
         return self.path.last + 1
 

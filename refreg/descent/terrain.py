@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple, Self
 
+from refreg.descent.enclosing import narrow
 from refreg.exact.linear import Matrix, Vector
 from refreg.exact.rounding import Exact, context, round_digits
 from refreg.exact.values import Number, Real
@@ -55,7 +56,7 @@ class Range(NamedTuple):
 
 
 def decimal(value: Number | Exact) -> Decimal:
-    return round_digits(value.interval(64).high if isinstance(value, Real) else value, DIGITS)
+    return round_digits(narrow(value).high if isinstance(value, Real) else value, DIGITS)
 
 
 def near(value: Number | Exact) -> Fraction:

@@ -57,6 +57,8 @@ class Symbol(Expression):
     """A name, which may be a user's text: x, x₁, x̄ (accent "bar") or ŷ (accent "hat")."""
 
     def __init__(self, name: str, subscript: int | str = "", accent: str = "") -> None:
+        if isinstance(subscript, int) and subscript >= 10_000:  # too many small digits to count
+            subscript = f"{subscript:,}"
         self.name, self.subscript, self.accent = name, str(subscript), accent
 
 

@@ -46,13 +46,18 @@ def pick(pictures: Mapping[str, T], plot: str | None) -> list[T]:
     return [pictures[name] for name in dict.fromkeys(names)]
 
 
-def render(result: Result, options: Options) -> str:
+def checked(options: Options) -> Options:
     if options.format not in EXTENSIONS:
         raise unknown("format", options.format, EXTENSIONS)
     if options.plot is not None and not options.draws:
         raise Error(f"a plot is drawn in svg or html, not in {options.format}")
-    if options.digits is not None:
-        options = options._replace(digits=read_whole(options.digits, "digits", 1, MAX_DIGITS))
+    if options.digits is None:
+        return options
+    return options._replace(digits=read_whole(options.digits, "digits", 1, MAX_DIGITS))
+
+
+def render(result: Result, options: Options) -> str:
+    options = checked(options)
     if options.format == "json":
         from refreg.views.plain import to_json
 

@@ -10,7 +10,14 @@ from refreg.views.presenters.ground_charts import Ground, Runner
 from refreg.views.presenters.model_chart import Model
 from refreg.views.presenters.pace_charts import Pace
 from refreg.views.presenters.progress_charts import COLOURS, Progress
-from refreg.views.presenters.steps import loss_symbol, standing, start, updates, velocity_symbol
+from refreg.views.presenters.steps import (
+    loss_symbol,
+    standing,
+    start,
+    stated_rate,
+    updates,
+    velocity_symbol,
+)
 from refreg.views.rendering import pick
 
 SLIDES = 100  # over all the runs, unless every step is asked for
@@ -28,7 +35,7 @@ class Lesson:
         count = MOST_SLIDES if options.all else max(30, SLIDES // len(runs))
         self._stops = [sampled(run.path.last, count) for run in runs]
         self.runners = [
-            Runner(Portrait(run, stops), colour, ["rate ", run.rate])
+            Runner(Portrait(run, stops), colour, ["rate ", stated_rate(run)])
             for run, stops, colour in zip(runs, self._stops, COLOURS, strict=False)
         ]
         self._pictures = pick(self._possible(), options.plot)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from refreg.descent.portrait import Portrait
+from refreg.descent.remedies import looks_flat
 from refreg.descent.run import Trace
 from refreg.descent.terrain import Range, near
 from refreg.exact.values import Undefined
@@ -104,7 +105,7 @@ class Progress:
 
 
 def _about_cost(run: Trace) -> str:
-    if run.verdict == "converges" and run.looks_flat:
+    if run.verdict == "converges" and looks_flat(run):
         return "It goes flat long before the end: the cost hardly changes along a valley floor."
     if run.verdict == "diverges" and not isinstance(run.least_loss, Undefined):
         return "A cost that goes on climbing means that the rate is too high."

@@ -3,9 +3,10 @@
 from functools import partial
 
 from refreg.descent.run import Race
+from refreg.exact.values import Undefined
 from refreg.views.document import Block, Document, Heading, Inline, Options, Paragraph, Table
 from refreg.views.presenters import trace, verdicts
-from refreg.views.presenters.steps import labels, loss_symbol
+from refreg.views.presenters.steps import labels, loss_symbol, stated_rate
 
 
 def present(race: Race, options: Options) -> Document:
@@ -23,7 +24,7 @@ def present(race: Race, options: Options) -> Document:
 def _each(race: Race, options: Options) -> list[Block]:
     blocks: list[Block] = []
     for run in race.runs:
-        blocks += [Heading(["Rate ", run.rate]), *trace.steps(run, options)]
+        blocks += [Heading(["Rate ", stated_rate(run)]), *trace.steps(run, options)]
         blocks += trace.closing(run, options)
     return blocks + [Heading("Side by side")] * (options.format != "html")
 
@@ -33,7 +34,7 @@ def summary(race: Race) -> list[Block]:
     named = labels(first) if len(first.names) <= 2 else {}
     rows: list[list[Inline]] = [
         [
-            run.rate,
+            stated_rate(run),
             run.path.last,
             *map(run[-1].point.__getitem__, named),
             run[-1].loss,
@@ -42,7 +43,7 @@ def summary(race: Race) -> list[Block]:
         for run in race.runs
     ]
     table = Table(["rate", "steps", *named.values(), loss_symbol(first), "verdict"], rows)
-    if not first.quadratic:
+    if isinstance(first.critical_rate, Undefined):
         return [table]
     return [
         table,

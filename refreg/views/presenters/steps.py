@@ -32,6 +32,7 @@ from refreg.views.figures import figure
 
 MOST_TERMS = 3  # a longer gradient is given as its value
 SHORT_SUM = 10**6
+RATE_DIGITS = 40
 RESIDUAL = Symbol("y", accent="hat") - Symbol("y")
 
 
@@ -61,6 +62,11 @@ def loss_symbol(run: Trace) -> Symbol:
         return Symbol(run.problem.formula.name)
     loss = run.problem.loss
     return Symbol("½" * loss.halved + ("MSE" if loss.averaged else "SSE"))
+
+
+def stated_rate(run: Trace) -> Constant:
+    """In full if it can be: the rates that are compared near a boundary differ in a late digit."""
+    return Constant(run.rate, RATE_DIGITS if figure(run.rate, RATE_DIGITS).exact else None)
 
 
 def velocity_symbol(run: Trace, name: str, step: int | str = "") -> Symbol:

@@ -27,6 +27,7 @@ from refreg.views.presenters.steps import (
     loss_formula,
     loss_symbol,
     model_formula,
+    stated_rate,
     step_lines,
 )
 
@@ -82,10 +83,9 @@ def steps(run: Trace, options: Options) -> list[Block]:
             lines.append([])
         elif len(run.names) > 1 or run.momentum:
             lines.append([""])  # a step of several lines stands apart
-        block = step_lines(run, k)
         if previous <= run.exact_until < k:
-            block[-1].append("enclosed from here on")
-        lines += block
+            lines.append(["Enclosed from here on:"])
+        lines += step_lines(run, k)
     return [Working(lines)]
 
 
@@ -146,7 +146,7 @@ def _rule(run: Trace, rate: bool) -> Inline:
         said += [f", using the next {counted(run.batch, 'row')} in order"]
     if not rate:
         return [said, "."]
-    said += [". The rate is ", run.rate]
+    said += [". The rate is ", stated_rate(run)]
     if run.settings.rate is None:
         why = "small enough to converge" if run.verdict == "converges" else "cautious"
         said += [f": none was given, so this one was chosen as tidy and {why}"]
@@ -173,13 +173,13 @@ def _predictions(run: Trace) -> list[Block]:
     if not run.data:
         return []
     blocks: list[Block] = []
+    many = run.settings.predict_at and isinstance(run.condition_number, Undefined)
+    best = "that least-squares solution" if many else "least squares"
     for point, value in zip(run.settings.predict_at, run.predictions, strict=True):
         pairs = zip(run.data.sample.design.predictors, point, strict=True)
         where = verdicts.listed([Equation(Symbol(name), Rational(x)) for name, x in pairs])
         said: list[Inline] = ["At ", where, f", step {run.path.last:,} predicts ", value]
-        blocks.append(
-            Paragraph([said, "; least squares predicts ", run.best_prediction(point), "."])
-        )
+        blocks.append(Paragraph([said, f"; {best} predicts ", run.best_prediction(point), "."]))
     return blocks
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
+from refreg.descent import remedies
+from refreg.descent.enclosing import narrow
 from refreg.descent.marching import March
 from refreg.descent.run import Trace
 from refreg.errors import counted
+from refreg.exact.linear import total
 from refreg.exact.rounding import decimal_text, round_digits
-from refreg.exact.values import Number, Real, Undefined, Value, as_number
+from refreg.exact.values import Number, Real, Undefined, Value, sqrt
 from refreg.views.document import Code, Inline
 from refreg.views.equations import Constant, Equation, Symbol
 from refreg.views.presenters.steps import labels, loss_symbol
@@ -15,11 +18,12 @@ from refreg.views.presenters.steps import labels, loss_symbol
 ROUGH = 4  # digits, for a figure that only gives a sense of size
 ILL_CONDITIONED = 100
 MOST_NAMED = 4
+NEARLY_ONE = Fraction(1, 10**4)  # a factor this near to 1 is given by its difference
 
 
 def sentences(run: Trace) -> list[Inline]:
     """One entry a paragraph; the verdict comes first."""
-    paragraphs = [verdict(run), _fragility(run), _progress(run), _cure(run), _ending(run)]
+    paragraphs = (verdict(run), _fragility(run), _progress(run), _cure(run), _ending(run))
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
@@ -45,28 +49,20 @@ def listed(parts: Sequence[Inline], last: str = ", ") -> list[Inline]:
     return [*parts[:1], *([joint, part] for joint, part in zip(joints, parts[1:], strict=False))]
 
 
-def point_text(run: Trace, point: Mapping[str, Number]) -> Inline:
-    return listed([Equation(Symbol(label), point[name]) for name, label in labels(run).items()])
-
-
-def steps_text(count: int) -> str:
-    """A count of steps, rounded where it is too long to take in."""
+def _steps(run: Trace, count: int, noun: str = "step") -> str:
+    """A count, rounded where it is too long to take in. Swings make any count a rough one."""
     if count < 10**6:
-        return counted(count, "step")
-    return f"about {decimal_text(round_digits(count, 2), 2)} steps"
+        return "about " * bool(run.momentum) + counted(count, noun)
+    return f"about {decimal_text(round_digits(count, 2), 2)} {noun}s"
 
 
-def _rough(value: Value) -> Inline:
+def _rough(value: Value | Fraction) -> Inline:
     return value if isinstance(value, Undefined) else Constant(value, ROUGH)
-
-
-def _size(ratio: Fraction) -> Inline:
-    return Constant(abs(ratio))
 
 
 def _place(run: Trace, point: Mapping[str, Number]) -> Inline:
     if len(point) <= MOST_NAMED:
-        return point_text(run, point)
+        return listed([Equation(Symbol(label), point[name]) for name, label in labels(run).items()])
     return "the least-squares solution" if run.data else "the point in the table"
 
 
@@ -80,25 +76,38 @@ def _outcome(run: Trace) -> Inline:
         if ratio == 0:
             return ["Converges to ", place, ": it arrives in one step."]
         swing = ", overshooting" + " each time" * (ratio is not None) if run.overshoots else ""
-        pace: Inline = [": each step keeps ", _size(ratio), " of the distance"] if ratio else ""
-        return ["Converges to ", place, swing, pace, "."]
-    if run.verdict == "cycles":
-        return "Cycles: it swings from side to side for ever, and gets no nearer."
+        return ["Converges to ", place, swing, _pace(abs(ratio)) if ratio else "", "."]
     if not stirred.signs.definite:
-        return "Diverges: the function falls without end, and the run follows it down."
-    if ratio:
-        return ["Diverges: each step overshoots, to ", _size(ratio), " times the distance."]
-    return "Diverges: in the steepest direction each swing is wider than the last."
+        return "Diverges: the run goes off in a direction in which the function falls without end."
+    unstirred = len(stirred) < len(run.names)
+    where = f"in the steepest direction{' that it moves in' * unstirred} " * (len(stirred) > 1)
+    if run.verdict == "cycles":
+        return f"Cycles: {where}it swings from side to side for ever, and never settles."
+    if not ratio:
+        return f"Diverges: {where}the swings grow without end."
+    if abs(ratio) - 1 < NEARLY_ONE:
+        return [
+            "Diverges: each step overshoots, adding ",
+            _rough(abs(ratio) - 1),
+            " of the distance.",
+        ]
+    return ["Diverges: each step overshoots, to ", Constant(abs(ratio)), " times the distance."]
+
+
+def _pace(kept: Fraction) -> Inline:
+    share = (
+        ["removes only ", _rough(1 - kept)] if 1 - kept < NEARLY_ONE else ["keeps ", Constant(kept)]
+    )
+    return [": each step ", *share, " of the distance"]
 
 
 def _rates(run: Trace) -> Inline:
-    critical, best = run.critical_rate, run.best_rate
-    if isinstance(critical, Undefined):
-        return "No rate can help." if run.verdict == "diverges" else ""
-    said: list[Inline] = ["Any rate below ", critical, " converges"]
+    if isinstance(run.critical_rate, Undefined):
+        return "There is no minimum for any rate to find." if run.verdict == "diverges" else ""
+    said: list[Inline] = ["Any rate below ", run.critical_rate, " converges"]
     if len(run.names) > 1:
-        said += ["; the fastest is ", best]
-    others = run.converging_losses if run.verdict != "converges" else []
+        said += ["; the fastest is ", run.best_rate]
+    others = remedies.converging_losses(run) if run.verdict != "converges" else []
     if others:
         options = listed([Code(f"--loss {name}") for name in others], " or ")
         said += [". This rate would converge with ", options]
@@ -109,7 +118,8 @@ def _fragility(run: Trace) -> Inline:
     if not run.quadratic or not run.quadratic.fragile:
         return ""
     if isinstance(run.optimum, Undefined):
-        cause = "That point is no minimum: the function falls away in a direction"
+        cause = "That point is no minimum" if run.limit else "There is no minimum"
+        cause += ": the function falls away in a direction"
     else:
         cause = "The rate is above the critical one, but only for a direction"
     return (
@@ -121,49 +131,57 @@ def _fragility(run: Trace) -> Inline:
 def _progress(run: Trace) -> Inline:
     if not run.quadratic or not run.limit:
         return ""
-    last, needed, accuracy = run.path.last, run.steps_needed, run.settings.accuracy
-    said: list[Inline] = []
-    if not run.converged:
-        flat = ", although its cost curve is flat" if run.looks_flat else ""
-        said += [f"After {counted(last, 'step')} it has not converged{flat}: it is still "]
-        said += [_rough(run.distance), " away. "]
-    elif isinstance(run.distance, Real) or run.distance:
-        said += [f"After {counted(last, 'step')} it is ", _rough(run.distance), " away. "]
-    if accuracy is not None:
-        goal: Inline = ["Coming within ", Constant(accuracy)]
-    elif not run.converged:
-        goal = "Cutting that a hundredfold"
+    last, accuracy = run.path.last, run.settings.accuracy
+    after, away = f"After {counted(last, 'step')} it", [_rough(run.distance), " away. "]
+    is_there = not isinstance(run.distance, Real) and run.distance == 0
+    said: list[Inline]
+    if run.converged:
+        said = [] if is_there else [f"{after} is ", *away]
+    elif is_there:
+        said = [f"{after} is at that very point, but momentum will carry it past. "]
     else:
+        flat = ", although its cost curve is flat" * remedies.looks_flat(run)
+        said = [f"{after} has not converged{flat}: it is still ", *away]
+    if accuracy is None and (run.converged or is_there):
         return said
-    if isinstance(needed, Undefined):
-        return [said, goal, f" is out of reach: {needed.reason}."]
-    if accuracy is None:
-        return [said, goal, f" takes {steps_text(needed - last).replace(' step', ' more step')}."]
-    return [said, goal, f" takes {steps_text(needed)} from the start."]
+    said += ["Coming within ", Constant(accuracy)] if accuracy else ["Cutting that a hundredfold"]
+    if isinstance(needed := run.steps_needed, Undefined):
+        return [said, f" is out of reach: {needed.reason}."]
+    if accuracy:
+        return [said, f" takes {_steps(run, needed)} from the start."]
+    return [said, f" takes {_steps(run, needed - last, 'more step')}."]
 
 
 def _cure(run: Trace) -> Inline:
     """Why it is slow, and for data what standardizing would do."""
-    if len(run.names) == 1 or not run.quadratic or isinstance(run.optimum, Undefined):
+    if len(run.names) == 1 or isinstance(run.optimum, Undefined):
         return ""
-    ratio = run.condition_number
-    if isinstance(ratio, Undefined):
-        return "The Hessian is singular, so many points are equally good: this one is the nearest."
+    if isinstance(ratio := run.condition_number, Undefined):
+        shown = ": the one shown is the nearest to the start" * bool(run.limit or run.data)
+        scale = ", on the standardized scale" * bool(run.scaling)
+        return f"The Hessian is singular, so many points are equally good{shown}{scale}."
+    if not run.quadratic:
+        return ""
     said: list[Inline] = ["The condition number, steepest curvature over flattest, is "]
     said += [_rough(ratio), "."]
     if run.converged or ratio.rounded(ROUGH) < ILL_CONDITIONED:
         return said
-    said += [" A rate that is safe in the steep direction crawls in the flat one."]
-    cured = run.standardized_run
-    if cured and isinstance(needed := cured.steps_needed, int):
-        better = cured.condition_number
-        if not isinstance(better, Undefined) and better.rounded(ROUGH) < as_number(
-            ratio / 10
-        ).rounded(ROUGH):
-            command = f"--standardize --rate {decimal_text(cured.rate.rounded(1), 1)}"
-            said += [" ", Code(command), " cures it: the condition number becomes ", _rough(better)]
-            said += [f", and a hundredfold cut takes {steps_text(needed)}."]
-    return said
+    crawls = " A rate that is safe in the steep direction crawls in the flat one."
+    return [said, crawls, _standardizing(run, ratio)]
+
+
+def _standardizing(run: Trace, ratio: Number) -> Inline:
+    """Nothing, unless it would make the valley much rounder."""
+    cured = remedies.standardized(run)
+    if not cured or isinstance(better := cured.condition_number, Undefined):
+        return ""
+    needed, roundness = cured.steps_needed, Fraction(better.rounded(ROUGH))
+    if isinstance(needed, Undefined) or ratio.rounded(ROUGH) <= 10 * roundness:
+        return ""
+    command = Code(f"--standardize --rate {decimal_text(cured.rate.rounded(1), 1)}")
+    effect = "cures it" if roundness < ILL_CONDITIONED else "helps"
+    said: list[Inline] = [" ", command, f" {effect}: the condition number becomes ", _rough(better)]
+    return [said, f", and a hundredfold cut takes {_steps(run, needed)}."]
 
 
 def _described(run: Trace) -> Inline:
@@ -177,13 +195,13 @@ def _described(run: Trace) -> Inline:
     said: list[Inline] = [f"Verdict unknown: {where}, convergence cannot be decided in advance."]
     if not run.path.last:
         return said
-    first, last = (run[k].loss.rounded(30) for k in (0, -1))
-    change = "fell" if last < first else "rose" if last > first else "went"
+    first, last = (narrow(run[k].loss) for k in (0, -1))
+    change = "fell" if last.high < first.low else "rose" if last.low > first.high else "went"
     said += [f" In {counted(run.path.last, 'step')} ", loss_symbol(run), f" {change} from "]
     said += [_rough(run[0].loss), " to ", _rough(run[-1].loss)]
     if isinstance(run.least_loss, Fraction):
         return [said, "; the least possible is ", _rough(run.least_loss), "."]
-    slopes = [_rough(run.gradient_length(k)) for k in (0, -1)]
+    slopes = [_rough(sqrt(total(g**2 for g in run[k].gradient.values()))) for k in (0, -1)]
     return [said, ", and the size of the gradient went from ", slopes[0], " to ", slopes[1], "."]
 
 

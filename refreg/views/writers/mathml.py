@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from refreg.views.equations import Symbol
+from refreg.views.document import Inline
+from refreg.views.equations import Equation, Symbol
 from refreg.views.notation import Notation
 from refreg.views.writers.text import printable
 
@@ -31,6 +32,12 @@ class MathML(Notation):
     def formula(self, markup: str) -> str:
         return tag("math", markup)
 
+    def inline(self, text: Inline) -> str:
+        """A browser never breaks a formula, so each term of an equation is one of its own."""
+        if isinstance(text, Equation):
+            return "<wbr>".join(self.formula(term) for side in self.sides(text) for term in side)
+        return super().inline(text)
+
     def number(self, text: str) -> str:
         digits, _, exponent = text.partition("e")
         if not exponent:
@@ -41,7 +48,7 @@ class MathML(Notation):
 
     def _name(self, name: str) -> str:
         """Letters in italics with their signs, as in f′ or XᵀX; a word upright."""
-        if name.isdecimal():
+        if name.replace(",", "").isdecimal():
             return tag("mn", name)
         if re.search(r"[^\W\dᵀ²ΣΔ]{2}| ", name) or len(name) > 8:
             return tag("mi", self.text(name))
