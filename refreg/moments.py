@@ -10,7 +10,7 @@ from typing import Any
 from refreg.errors import Error, counted
 from refreg.exact.linear import Symmetric
 from refreg.exact.reading import read_option, read_whole
-from refreg.exact.sums import Column, cross_products, mirrored
+from refreg.exact.sums import Column, mirrored, sums_and_products
 from refreg.exact.values import Rational, Undefined, Value, signed_root, sqrt
 
 
@@ -47,8 +47,7 @@ class Moments:
             n -= weights.integers.count(0)
             weighted = [column.times(weights) for column in columns]
         weight = Fraction(n) if weights is None else weights.total()
-        sums = [column.total() for column in weighted]
-        return cls(names, n, weight, sums, cross_products(weighted, columns))
+        return cls(names, n, weight, *sums_and_products(weighted, columns))
 
     @classmethod
     def from_sums(

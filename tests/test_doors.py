@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction as F
 from functools import reduce
 from itertools import islice
-from math import isqrt, prod
+from math import inf, isqrt, nan, nextafter, prod
 from operator import add, mul
 
 import pytest
@@ -17,7 +17,7 @@ from refreg.exact.intervals import Interval
 from refreg.exact.lifting import PRIME, Lifting
 from refreg.exact.linear import Symmetric, multiply, transpose
 from refreg.exact.orbits import lowest_terms
-from refreg.exact.sums import Column, cross_products, to_column
+from refreg.exact.sums import Column, sums_and_products, to_column
 
 DRAWS = {
     "integers": lambda draw: draw.randint(-999, 999),
@@ -53,11 +53,12 @@ def test_sums(kind, width, length):
     values = [[DRAWS[kind](draw) for _ in range(length)] for _ in range(width)]
     exact, columns = [list(map(F, column)) for column in values], list(map(to_column, values))
     assert [column.fractions() for column in columns] == exact
-    assert cross_products(columns, columns) == [[dot(a, b) for b in exact] for a in exact]
+    products = [[dot(a, b) for b in exact] for a in exact]
+    assert sums_and_products(columns, columns) == (list(map(sum, exact)), products)
     weights = Column([draw.randint(0, 2**30) for _ in range(length)], 7)
     scaled = [[v * w for v, w in zip(a, weights.fractions(), strict=True)] for a in exact]
-    found = cross_products([column.times(weights) for column in columns], columns)
-    assert found == [[dot(a, b) for b in exact] for a in scaled]
+    found = sums_and_products([column.times(weights) for column in columns], columns)
+    assert found == (list(map(sum, scaled)), [[dot(a, b) for b in exact] for a in scaled])
 
 
 def test_packed_sums_at_their_bound():
@@ -67,7 +68,17 @@ def test_packed_sums_at_their_bound():
         signs = [1, -1, -1, 1, 1, -1]
         columns = [Column([sign * value] * 4) for sign in signs]
         expected = [[4 * a * b * value**2 for b in signs] for a in signs]
-        assert cross_products(columns, columns) == expected
+        assert sums_and_products(columns, columns) == ([4 * a * value for a in signs], expected)
+
+
+def test_the_least_float_of_a_long_column_keeps_its_last_bit():
+    for exponent in [*range(-155, -120), *range(-5, 5), *range(124, 131), -1000, 1000]:
+        for least in (nextafter(2.0**exponent, 0), -nextafter(2.0**exponent, inf)):
+            for values in ([least] + [8 * least] * 120, [0.0, least] * 60):
+                assert to_column(values).fractions() == list(map(F, values))
+    for bad in (nan, inf):
+        with pytest.raises(refreg.Error, match=r"x\[120\]"):
+            to_column([1.5] * 120 + [bad])
 
 
 def test_floats_as_typed():

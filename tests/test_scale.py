@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import refreg
+from refreg.cli import cores
 
 ROOT = Path(refreg.__file__).parent.parent
 N = 130_000
@@ -59,6 +60,38 @@ def test_any_executor(method, large, tmp_path):
         (tmp_path / "bad.csv").write_text("x,y\n" + "".join(LINES) + "1,oops\n")
         with pytest.raises(refreg.Error, match=f"line {N + 2}, column 'y'"):
             refreg.fit(data=refreg.read(tmp_path / "bad.csv", executor=pool))
+
+
+def job(piece):
+    time.sleep(0.02 * (piece in (1, 70)))  # so that later pieces finish first
+    if piece in (70, 71):
+        raise refreg.Error(f"piece {piece}")
+    return os._exit(1) if piece == 99 else bytes([piece]) * 100_000
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")  # other tests leave threads here
+@pytest.mark.parametrize("share", [cores._forked, cores._pooled][not hasattr(os, "fork") :])
+def test_workers_keep_the_order_of_results_and_of_errors(share):
+    assert [result[0] for result in share(3, job, range(1, 50))] == list(range(1, 50))
+    assert list(share(2, job, [])) == []
+    with pytest.raises(refreg.Error, match="piece 70"):
+        list(share(3, job, range(60, 80)))
+    with pytest.raises(refreg.Error, match="a worker process ended"):
+        list(share(2, job, [1, 99, 2]))
+
+
+def test_with_no_processes_to_be_had_the_work_is_done_here(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse, raising=False)
+    assert list(cores._forked(2, abs, [-1, -2])) == [1, 2]
+
+
+def test_the_command_line_draws_what_one_process_draws(large):
+    command = [sys.executable, "-Werror", "-m", "refreg", "fit", large, "--format", "svg"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
+    assert not done.stderr and done.stdout == refreg.fit(data=large).render("svg")
 
 
 def test_progress_rises_to_one(large):

@@ -29,8 +29,8 @@ class TableRows(Rows):
 
     def chunks(self) -> Iterator[Sequence[Column]]:
         reading, dropped = self._proved or self._table.settled(self.names), 0
-        # Columns cost more to send between processes than to read here.
-        for columns, count in map(reading.complete, self._table.pieces(self.names)):
+        # Not by the caller's executor, which may have been shut down by now.
+        for columns, count in self._table.mapper(reading.complete, self._table.pieces(self.names)):
             dropped += count
             if columns[0].integers:
                 yield columns

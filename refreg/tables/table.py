@@ -35,8 +35,8 @@ class Table:
         executor: "Executor | None" = None,
         progress: Callable[[float], object] | None = None,
     ) -> None:
-        self._files, self.progress = files, progress
-        self.mapper: Mapper = map if executor is None else partial(in_order, executor)
+        self._files, self.executor, self.progress = files, executor, progress
+        self.mapper: Mapper = map  # for any pass that no executor takes
         self.size = sum(file.source.size for file in files)
         self.names = files[0].layout.names
         self._marks: dict[str, Mark] = dict.fromkeys(self.names, decimal) if decimal else {}
@@ -45,7 +45,8 @@ class Table:
         return f"<Table of {', '.join(self.names)}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"mapper": map, "progress": None}  # they belong to this process
+        """Without what belongs to this process."""
+        return vars(self) | {"executor": None, "mapper": map, "progress": None}
 
     def find(self, name: object) -> str:
         """The column of this name, else of this name in any letter case, else at this position."""
@@ -80,7 +81,8 @@ class Table:
 
     def map(self, job: Callable[[Piece], T], names: Sequence[str]) -> Iterator[T]:
         """One pass: the job's result on each piece, in order."""
-        return self.mapper(job, self.pieces(names))
+        mapper = partial(in_order, self.executor) if self.executor else self.mapper
+        return mapper(job, self.pieces(names))
 
     def guessed(self, names: Sequence[str]) -> Reading:
         """The decimal marks known so far. A cell that a guess could misread raises an error."""
