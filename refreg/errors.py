@@ -9,7 +9,10 @@ class Error(ValueError):
 
 def quoted(text: object, limit: int = 40) -> str:
     """A user's text made safe for a one-line message."""
-    text = str(text)
+    try:
+        text = str(text)
+    except ValueError:  # Python's limit on an integer's digits
+        return "a very long number"
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
 
 

@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any, NamedTuple
 
 from refreg.exact.distributions import f_tail, pi, two_sided_p
 from refreg.exact.intervals import Interval
-from refreg.exact.values import Number, Rational, Real, Undefined, Value, as_number, signed_root
+from refreg.exact.values import (
+    Number,
+    Rational,
+    Real,
+    Undefined,
+    Value,
+    as_number,
+    derived,
+    signed_root,
+)
 
 PERFECT = Undefined("the fit is perfect, so there is no error to compare with")
 
@@ -78,7 +87,7 @@ def log_likelihood(sse: Fraction, n: int, log_weights: Number) -> Value:
     """(Σ ln w − n·(ln(2π·SSE/n) + 1)) / 2, at the most likely σ² = SSE/n."""
     if not sse:
         return Undefined("the fit is perfect, so the likelihood has no maximum")
-    spread = Real(lambda digits: (pi(digits) * (2 * sse / n)).ln())
+    spread = derived(Interval.ln, 2 * Real(pi) * sse / n)
     return as_number((log_weights - n * (spread + 1)) / 2)
 
 
@@ -88,13 +97,6 @@ def information_criterion(log_likelihood: Real, rank: int, price: int | Real) ->
     return as_number(price * (rank + 1) - 2 * log_likelihood)
 
 
-def log_of_product(factors: Callable[[], Iterable[Fraction | int]]) -> Real:
+def log_of_product(factors: Callable[[], Iterable[Fraction]], digits: int) -> Interval:
     """Σ ln f, for the cost of one logarithm."""
-
-    def enclose(digits: int) -> Interval:
-        product = Interval.around(1, digits)
-        for factor in factors():
-            product *= factor
-        return product.ln()
-
-    return Real(enclose)
+    return reduce(Interval.__mul__, factors(), Interval.around(1, digits)).ln()

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import NamedTuple
 
 from refreg import inference
 from refreg.errors import Error
 from refreg.exact.distributions import t_quantile
+from refreg.exact.intervals import Interval
 from refreg.exact.linear import Vector, apply, dot
 from refreg.exact.reading import read_option
-from refreg.exact.values import Rational, Undefined, Value, sqrt
+from refreg.exact.values import Rational, Real, Undefined, Value, derived, sqrt
 from refreg.inference import Anova, Bounds, Source, where_defined
 from refreg.least_squares import LeastSquares
 from refreg.residuals import NO_ROWS, Residuals
@@ -64,10 +65,6 @@ class Fit(LeastSquares, Result):
         super().__init__(sample, ridge)
         self.predictors, self.response = self.design.predictors, self.design.response
         self.weights, self.points = self.design.weights, list(map(self.read, points))
-
-    def __reduce__(self) -> tuple[type["Fit"], tuple[object, ...]]:
-        # A Real holds a function, which cannot be pickled, so what is cached stays behind.
-        return type(self), (self.sample, self.ridge, self.points, self.level)
 
     @property
     def df(self) -> int:
@@ -152,7 +149,7 @@ class Fit(LeastSquares, Result):
             return inference.log_likelihood(self.sse, self.n, Rational(0))
         if (rows := self.sample.rows) is None:
             return NO_ROWS
-        log_weights = inference.log_of_product(lambda: _weight_products(rows))
+        log_weights = Real(partial(inference.log_of_product, partial(_weight_products, rows)))
         return inference.log_likelihood(self.sse, self.n, log_weights)
 
     @cached_property
@@ -161,7 +158,7 @@ class Fit(LeastSquares, Result):
 
     @cached_property
     def bic(self) -> Value:
-        log_n = inference.log_of_product(lambda: [self.n])
+        log_n = derived(Interval.ln, self.n)
         return inference.information_criterion(self.log_likelihood, self.rank, log_n)
 
     def prediction(self, point: object) -> Prediction:

@@ -57,3 +57,10 @@ def test_an_undefined_answer_raises(function, arguments, cause):
 def test_a_histogram_has_round_bins_closed_on_the_left():
     rows = HeldRows(["x"], [["-0.5", "-0.1", 0, "0.49", "1.2"]])
     assert histogram(rows, 0, 5) == [(-0.5, 0, 2), (0, 0.5, 2), (0.5, 1, 0), (1, 1.5, 1)]
+
+
+def test_an_absurdly_long_number_is_refused_like_any_other():
+    with pytest.raises(Error, match="window must be a whole number from 1 to"):
+        refreg.moving_average([1], "1e5000")
+    with pytest.raises(Error, match="not a very long number"):
+        refreg.mean(10**5000)

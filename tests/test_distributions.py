@@ -79,3 +79,13 @@ def test_quantiles_of_t_in_closed_form():
     assert agrees(t_quantile(Fraction(95, 100), 1), mpmath.tan(mpmath.pi * level / 2))
     assert agrees(t_quantile(Fraction(95, 100), 2), level * mpmath.sqrt(2 / (1 - level**2)))
     assert float(t_quantile(Fraction(1, 2), 1)) == 1
+
+
+def test_tails_and_quantiles_with_a_closed_form_are_exact():
+    assert [two_sided_p(t2, 1) for t2 in (Fraction(3), Fraction(1, 3))] == [
+        Fraction(1, 3),
+        Fraction(2, 3),
+    ]
+    assert t_quantile(Fraction(2, 3), 1) ** 2 == 3
+    assert t_quantile(Fraction(95, 100), 2) ** 2 == Fraction(722, 39)  # t² = 2L²/(1 − L²)
+    assert t_quantile(Fraction(1, 3), 2) == Fraction(1, 2)

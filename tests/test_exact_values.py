@@ -189,3 +189,22 @@ def test_the_global_decimal_context_is_neither_read_nor_changed():
         before, found = repr(context), report(y)
         assert repr(context) == before
     assert found == report(y)
+
+
+def test_arithmetic_on_a_rational_still_prints_and_formats():
+    third, plain = Rational(1, 3), Fraction(1, 2)
+    assert f"{100 * third:.1f} {plain - third:.3f} {round(-third, 2):.2f}" == "33.3 0.167 -0.33"
+    assert len(str(third**10_000)) == 4774
+    assert (type(plain), type(third * 0.5), type(round(third))) == (Fraction, float, int)
+
+
+def test_floor_and_ceiling_have_every_digit():
+    big, below = ROOT_2 * 10**30, math.isqrt(2 * 10**60)
+    assert (math.floor(big), math.ceil(big), math.trunc(big)) == (below, below + 1, below)
+    assert (math.floor(-big), math.ceil(-big), int(-big)) == (-below - 1, -below, -below)
+
+
+def test_a_real_is_refused_as_data_with_the_cure():
+    for call in (refreg.mean, lambda z: refreg.fit(data={"z": z, "w": [3, 1, 2], "y": [1, 2, 4]})):
+        with pytest.raises(Error, match="round it first"):
+            call(refreg.standardize([1, 2, 4]))

@@ -9,7 +9,7 @@ The time grows with the degrees of freedom above, and hardly with those below or
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 
 from refreg.exact.intervals import Interval, TooWide
@@ -41,10 +41,13 @@ def t_quantile(level: Fraction, df: int) -> Number:
     >>> f"{t_quantile(Fraction(95, 100), 10):.10f}"
     '2.2281388520'
     """
-    return sqrt(f_quantile(level, 1, df))
+    square = f_quantile(level, 1, df)
+    # With few degrees of freedom t² may be a short fraction, and an interval may then end on 0.
+    short = Fraction(square.enclosure(23)[0]).limit_denominator(10**7)
+    return sqrt(short if _rational_tail(short / df, 1, df) == 1 - level else square)
 
 
-@lru_cache(maxsize=64)  # the p of one slope and that of its F are then one object, and equal
+@lru_cache(maxsize=64)  # the p of one slope and that of its F then share their work
 def f_tail(f: Fraction, above: int, below: int) -> Number:
     """P(F > f), with `above` and `below` degrees of freedom.
 
@@ -54,7 +57,7 @@ def f_tail(f: Fraction, above: int, below: int) -> Number:
     odds = Fraction(f) * above / below
     if (exact := _rational_tail(odds, above, below)) is not None:
         return Rational(exact)
-    return Real(lambda digits: _tail(odds, above, below, digits)[0])
+    return Real(partial(_enclosed_tail, odds, above, below))
 
 
 def f_quantile(level: Fraction, above: int, below: int) -> Real:
@@ -63,19 +66,22 @@ def f_quantile(level: Fraction, above: int, below: int) -> Real:
     >>> f"{f_quantile(Fraction(95, 100), 3, 10):.10f}"
     '3.7082648190'
     """
-    wanted = 1 - level
+    return Real(partial(_enclosed_quantile, 1 - level, above, below))
 
-    def enclose(digits: int) -> Interval:
-        guess = _newton(wanted, above, below, digits)
-        margin = Fraction(1, 10**digits)
-        ends = (guess * (1 - margin)).low, (guess * (1 + margin)).high
-        # The guess is not trusted. The tail falls, so these two comparisons are the proof.
-        larger, smaller = (_tail(end, above, below, guess.digits)[0] - wanted for end in ends)
-        if not larger.low > 0 > smaller.high:
-            raise TooWide
-        return Interval(*ends, guess.digits) * below / above
 
-    return Real(enclose)
+def _enclosed_tail(odds: Fraction, above: int, below: int, digits: int) -> Interval:
+    return _tail(odds, above, below, digits)[0]
+
+
+def _enclosed_quantile(wanted: Fraction, above: int, below: int, digits: int) -> Interval:
+    guess = _newton(wanted, above, below, digits)
+    margin = Fraction(1, 10**digits)
+    ends = (guess * (1 - margin)).low, (guess * (1 + margin)).high
+    # The guess is not trusted. The tail falls, so these two comparisons are the proof.
+    larger, smaller = (_tail(end, above, below, guess.digits)[0] - wanted for end in ends)
+    if not larger.low > 0 > smaller.high:
+        raise TooWide
+    return Interval(*ends, guess.digits) * below / above
 
 
 def _newton(wanted: Fraction, above: int, below: int, digits: int) -> Interval:
@@ -121,6 +127,8 @@ def _rational_tail(odds: Fraction, above: int, below: int) -> Fraction | None:
     """With whole b the tail is xᵃ times a polynomial; and I_x(a, b) = 1 − I_y(b, a)."""
     if not odds or (odds == 1 and above == below):
         return 1 / (1 + odds)
+    if above == below == 1 and odds in (3, Fraction(1, 3)):  # 1 − 2·arctan(√odds)/π, at 60° and 30°
+        return Fraction(1 if odds == 3 else 2, 3)
     if (above + below) * (odds.numerator + odds.denominator).bit_length() > EXACT_BITS:
         return None
     if above % 2 == 0:

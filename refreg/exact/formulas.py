@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from refreg.errors import Error, quoted
 from refreg.exact.polynomials import Polynomial
-from refreg.exact.reading import UNSIGNED, read_number
+from refreg.exact.reading import FULL_WIDTH, UNSIGNED, read_number
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 50
@@ -20,7 +20,6 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 SPELLINGS = str.maketrans(
     "−–×·⋅÷[]{}₀₁₂₃₄₅₆₇₈₉" + SUPERSCRIPTS, "--***/()()0123456789" + "0123456789-"
 )
-FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as Japanese keyboards type
 PARTS = dict(zip("½⅓⅔¼¾", ["1/2", "1/3", "2/3", "1/4", "3/4"], strict=True))
 LETTERS = rf"[^\W\d_{SUPERSCRIPTS}₀-₉{''.join(PARTS)}]+"
 NAME = rf"{LETTERS}(?:_(?:{LETTERS}|[0-9]+))*[0-9₀-₉]*"

@@ -13,6 +13,9 @@ Floats = Literal["binary", "decimal"]
 
 MAX_DIGITS = 4000
 MAX_EXPONENT = 5000
+MAX_COUNT = 10**18
+
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as Japanese keyboards type
 
 UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = re.compile(rf"\s*([-+−]?)({UNSIGNED})(?:\s*/\s*({UNSIGNED}))?\s*")
@@ -24,7 +27,7 @@ def read_number(text: str) -> Fraction:
     >>> read_number("0.02"), read_number("-1e-3"), read_number("1/3")
     (Fraction(1, 50), Fraction(-1, 1000), Fraction(1, 3))
     """
-    match = NUMBER.fullmatch(text)
+    match = NUMBER.fullmatch(text) or NUMBER.fullmatch(in_ascii(text))
     if not match:
         raise Error(f"{quoted(text)} is not a {'finite ' * _is_infinite(text)}number")
     sign, above, below = match.groups()
@@ -37,6 +40,19 @@ def read_number(text: str) -> Fraction:
     return value if sign in ("", "+") else -value
 
 
+def in_ascii(text: str) -> str:
+    """A typeset minus and, unless ASCII digits are mixed in, the digits of any other script.
+
+    >>> in_ascii("－１２．５"), in_ascii("٤٢"), in_ascii("10²")
+    ('-12.5', '42', '10²')
+    """
+    if text.isascii():
+        return text
+    if not re.search("[0-9]", text):
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.translate(FULL_WIDTH))
+    return text.replace("–", "-")
+
+
 def read_whole(value: object, name: str, least: int = 0, most: int | None = None) -> int:
     """A count, which may be written like any other number.
 
@@ -44,6 +60,8 @@ def read_whole(value: object, name: str, least: int = 0, most: int | None = None
     1000000000000
     """
     number = read_option(value, name)
+    if most is None and number > MAX_COUNT:
+        most = MAX_COUNT
     if number.denominator != 1 or number < least or (most is not None and number > most):
         span = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
         raise Error(f"{name} must be a whole number {span}")
@@ -84,6 +102,8 @@ def to_fraction(value: Any, floats: Floats = "binary") -> Fraction:
         return Fraction(*value.as_integer_ratio())
     if getattr(value, "shape", None) == () and type(item := value.item()) is not type(value):
         return to_fraction(item, floats)  # a NumPy boolean, or an array of no dimensions
+    if hasattr(value, "enclosure"):
+        raise Error(f"{value:.6g}… is not known to be rational: round it first, with float()")
     raise Error(f"{quoted(value)} is not a number")
 
 

@@ -15,6 +15,8 @@ MAX_PLACES = 1_000_000
 @lru_cache(maxsize=256)
 def context(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
     """Arithmetic to so many digits, over the widest exponents: 0.6^(10¹²) must not become 0."""
+    if digits < 1:
+        raise Error("a number needs at least one digit")
     traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
     return Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
 

@@ -8,6 +8,8 @@ import operator
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from itertools import repeat
 from typing import Any, NoReturn, TypeVar
 
 from refreg.errors import Error
@@ -58,6 +60,24 @@ class Rational(Fraction):
         return box.low, box.high
 
 
+def _staying_rational(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Fraction's operators return a plain Fraction, and 100·R² must still print and format."""
+
+    def apply(*operands: Any) -> Any:
+        result = method(*operands)
+        if type(result) is Fraction:
+            result.__class__ = Rational  # it is new, and nobody else holds it
+        return result
+
+    return apply
+
+
+for _name in ("add", "sub", "mul", "truediv"):
+    setattr(Rational, f"__r{_name}__", _staying_rational(getattr(Fraction, f"__r{_name}__")))
+for _name in ("add", "sub", "mul", "truediv", "pow", "neg", "abs", "round"):
+    setattr(Rational, f"__{_name}__", _staying_rational(getattr(Fraction, f"__{_name}__")))
+
+
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Callable[[Real, Any], Any], ...]:
     """An operator and its reflection. As with Fraction, a float makes the result a float."""
 
@@ -97,6 +117,9 @@ class Real:
     def __init__(self, enclose: Callable[[int], Interval]) -> None:
         self._enclose = enclose
         self._best: Interval | None = None
+
+    def __reduce__(self) -> tuple[type[Real], tuple[object]]:
+        return Real, (self._enclose,)
 
     def interval(self, digits: int) -> Interval:
         """An enclosure worked out at this precision, to build other Reals from."""
@@ -163,9 +186,17 @@ class Real:
     def __bool__(self) -> bool:
         return bool(self.rounded(1))
 
-    def __int__(self) -> int:
+    def __floor__(self) -> int:
         nearest = int(self.to_places(0))
-        return nearest if abs(self) >= abs(nearest) else nearest - (1 if nearest > 0 else -1)
+        return nearest - bool(self < nearest)
+
+    def __ceil__(self) -> int:
+        return -as_number(-self).__floor__()
+
+    def __int__(self) -> int:
+        return math.floor(self) if self > 0 else math.ceil(self)
+
+    __trunc__ = __int__
 
     def __pos__(self) -> Real:
         return self
@@ -174,7 +205,7 @@ class Real:
         return self * -1
 
     def __abs__(self) -> Real:
-        return Real(lambda digits: abs(self.interval(digits)))
+        return derived(abs, self)
 
     def __pow__(self, exponent: int | float | Fraction) -> Any:
         if isinstance(exponent, float | Fraction):
@@ -182,7 +213,7 @@ class Real:
         return self._power(operator.index(exponent))
 
     def _power(self, exponent: int) -> Number:
-        return Real(lambda digits: self.interval(digits) ** exponent)
+        return Real(partial(_enclosed_power, self, exponent))
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)
@@ -266,6 +297,34 @@ def enclose(value: int | Fraction | Real, digits: int) -> Interval:
     return value.interval(digits) if isinstance(value, Real) else Interval.around(value, digits)
 
 
+def derived(operation: Callable[..., Interval], *values: int | Fraction | Real) -> Real:
+    """An operation on enclosures, as a Real. Unlike a lambda, it can be pickled and compared.
+
+    >>> f"{derived(Interval.ln, 2):.5f}"
+    '0.69315'
+    """
+    return Real(partial(_enclosed, operation, *values))
+
+
+def _enclosed(operation: Callable[..., Interval], *arguments: Any) -> Interval:
+    *values, digits = arguments
+    return operation(*map(enclose, values, repeat(digits)))
+
+
+def _enclosed_power(base: Real, exponent: int, digits: int) -> Interval:
+    return base.interval(digits) ** exponent
+
+
+def _same_recipe(a: Any, b: Any) -> bool:
+    """Whether two values are made in the same way of the same numbers, and so are equal."""
+    if type(a) is type(b) is Real:
+        return a is b or _same_recipe(a._enclose, b._enclose)
+    if type(a) is type(b) is partial:
+        parts = zip((a.func, *a.args), (b.func, *b.args), strict=False)
+        return len(a.args) == len(b.args) and all(_same_recipe(*pair) for pair in parts)
+    return Real not in (type(a), type(b)) and bool(a == b)
+
+
 def sqrt(value: Fraction | Real) -> Number:
     """The square root: a Rational if there is one.
 
@@ -273,7 +332,7 @@ def sqrt(value: Fraction | Real) -> Number:
     (Rational(3, 2), '1.4142135624')
     """
     if isinstance(value, Real):
-        return Real(lambda digits: value.interval(digits).sqrt())
+        return derived(Interval.sqrt, value)
     if value < 0:
         raise Error("a negative number has no square root")
     return signed_root(value)
@@ -309,16 +368,18 @@ def _combined(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Number:
         return as_number(b * operation(0, 1))
     elif isinstance(a, Root) and isinstance(b, Root) and isinstance(ratio := b / a, Rational):
         return as_number(a * operation(1, ratio))
-    return Real(lambda digits: operation(enclose(a, digits), enclose(b, digits)))
+    if operation is operator.sub and _same_recipe(a, b):
+        return Rational(0)
+    return derived(operation, a, b)
 
 
 def _order(a: Real, b: Fraction | Real) -> int:
-    """The sign of a − b. Only two roots can be proved equal; otherwise a tie is Unresolved."""
+    """The sign of a − b. A tie that neither roots nor recipes can prove is Unresolved."""
     first, second = _signed_square(a), _signed_square(b)
     if first is not None and second is not None:
         return (first > second) - (first < second)
     try:
-        gap = 0 if a is b else as_number(a - b).rounded(1)
+        gap = as_number(a - b).rounded(1)
     except Unresolved:
         raise Unresolved(
             f"the two values agree to {SPARE_DIGITS:,} digits and may be equal"
