@@ -70,10 +70,16 @@ class Comparison(Result):
 def _coefficients(line: str, predictor: str, response: str) -> tuple[Rational, ...]:
     if not isinstance(line, str):
         raise Error(f"a line is a formula, such as '1.5x-0.5', not {quoted(line)}")
-    polynomial, variables, _ = read_formula(line, (predictor,))
+    polynomial, variables, left = read_formula(line, (predictor,))
     if len(variables) > 1:
         raise Error(f"the line {quoted(line)} has more than one variable: write it in x")
-    if variables == (response,) and response not in ("x", predictor):
-        raise Error(f"the line {quoted(line)} uses the value that it predicts: write it in x")
+    inputs = ("x", predictor.casefold())
+    if left.casefold() in inputs and left not in (response, "f", "y"):
+        raise Error(f"the line {quoted(line)} gives x: write what it predicts, as in y = 2x")
+    for name in variables:
+        if name == response and name.casefold() not in inputs:
+            raise Error(f"the line {quoted(line)} uses the value that it predicts: write it in x")
+        if len(name) > 1 and name.casefold() not in inputs:  # such as another column, or x2 for x^2
+            raise Error(f"{quoted(name)} is not the predictor of these lines: write them in x")
     by_power = {monomial[0][1] if monomial else 0: c for monomial, c in polynomial.terms.items()}
     return tuple(Rational(by_power.get(k, 0)) for k in range(polynomial.degree + 1))

@@ -15,9 +15,8 @@ from refreg.moments import Moments
 from refreg.rows import Design, Sample
 from refreg.summary import explained_share, squared_error
 
-TWINS = Fraction(
-    1, 10**8
-)  # of 1 − r². Open and Close stay far above it; rounding alone falls below
+# Of 1 − r². Open and Close stay far above it; columns that differ by rounding alone fall below.
+TWINS = Fraction(1, 10**8)
 
 
 class Prices(NamedTuple):

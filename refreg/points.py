@@ -1,5 +1,6 @@
 """A value for each of some names, however the user chose to give them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -16,6 +17,10 @@ def read_point(point: Any, names: Sequence[str], what: str, floats: Floats) -> l
     """
     if isinstance(point, str):
         point = _split(point, what)
+    if hasattr(point, "iterrows"):
+        raise Error(f"{what} is a table: give one row of it, or pass it to fit as predict=")
+    if hasattr(point, "iloc") and set(map(str, point.index)) > set(names):
+        point = {key: value for key, value in point.items() if str(key) in names}  # a frame's row
     if hasattr(point, "keys"):
         given = {
             match_name(str(key), names, f"name in {what}"): point[key] for key in list(point.keys())
@@ -26,7 +31,7 @@ def read_point(point: Any, names: Sequence[str], what: str, floats: Floats) -> l
             raise Error(f"{what} has no value for {quoted(missing[0])}")
         values = [given[name] for name in names]
     else:
-        values = list(point) if _has_parts(point) else [point]
+        values = list(point) if is_collection(point) else [point]
     if len(values) != len(names):
         wanted = f"{counted(len(names), 'value')} ({', '.join(map(quoted, names))})"
         raise Error(f"{what} needs {wanted}, not {len(values)}")
@@ -41,10 +46,10 @@ def several_points(points: Any, size: int) -> list[Any]:
     """
     if hasattr(points, "iterrows"):
         return [row for _, row in points.astype(object).iterrows()]
-    if isinstance(points, str | Mapping) or not _has_parts(points):
+    if isinstance(points, Mapping) or not is_collection(points):
         return [] if points is None else [points]
     items = list(points)
-    flat = size > 1 and items and not any(map(_has_parts, items))
+    flat = size > 1 and items and not any(is_collection(i) or isinstance(i, str) for i in items)
     return [points if hasattr(points, "keys") else items] if flat else items
 
 
@@ -58,8 +63,27 @@ def match_name(name: str, names: Sequence[str], kind: str) -> str:
     return alike[0]
 
 
-def _has_parts(value: object) -> bool:
-    return isinstance(value, Iterable) and getattr(value, "shape", None) != ()
+def is_collection(value: object) -> bool:
+    single = isinstance(value, str | bytes) or getattr(value, "shape", None) == ()
+    return isinstance(value, Iterable) and not single
+
+
+def typed_values(text: str | None) -> list[str] | None:
+    """A column as typed on a command line: 1,2,3 or 1 2 3 or [1, 2, 3] or R's c(1, 2, 3).
+
+    >>> typed_values("c(1, 2,3)"), typed_values("1 2")
+    (['1', ' 2', '3'], ['1', '2'])
+    """
+    if text is None:
+        return None
+    text = re.sub(r"^(\[|c?\()|,?[])]?$", "", text.strip())
+    if text and not re.search(r"\b\d", text):
+        raise Error(f"{quoted(text)} holds no numbers: if it names a column, give the file too")
+    spaced = re.split(r",\s+", text)
+    grouped = [part for part in spaced if re.fullmatch(r"-?[1-9]\d?\d?(,\d{3})+(\.\d*)?", part)]
+    if (grouped and len(spaced) > 1) or re.search(r"\b[1-9]\d?\d?,0\d\d\b", text):
+        raise Error(f"a comma in {quoted(text)} could mark thousands: write 1200, not 1,200")
+    return text.split("," if "," in text else None)
 
 
 def _split(text: str, what: str) -> list[str] | dict[str, str]:

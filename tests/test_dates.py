@@ -161,3 +161,9 @@ def test_a_holiday_is_no_hole_but_a_missing_month_is():
 def test_the_calendar_has_an_end():
     with pytest.raises(Error, match="past the year 9999"):
         coming(span("9999-12-01", "9999-12-30"), 30)
+
+
+@pytest.mark.parametrize("clock", ["09", "0900", "090000"])
+def test_a_day_and_hour_run_together_are_no_unix_time(clock):
+    assert read_dates([f"20200102{clock}", f"20200103{clock}"])[1] == datetime(2020, 1, 3, 9)
+    assert read_dates(["2020010209", "2020096609"])[0].year == 2034

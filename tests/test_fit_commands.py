@@ -174,6 +174,13 @@ def test_plot_picks_a_picture(run):
         (f"fit {POINTS} --explain --residuals", "not allowed"),
         ("fit homes.csv --predict 1 --predict 2", "needs 2 values"),
         ("fit homes.csv -o homes.csv", "is an input"),
+        ("fit homes.csv -x size -x age", "-x is given twice"),
+        ("stats -x '1,200, 2,300'", "could mark thousands"),
+        ("fit -x x1,size -y price", "give the file too"),
+        ("stats -x 1,000,2,500", "could mark thousands"),
+        (f"sse {POINTS} --line x=2", "gives x"),
+        (f"sse {POINTS} --line x2", "'x2' is not the predictor"),
+        ("sse homes.csv -x age --line 2size", "'size' is not the predictor"),
         ("stats", "there are no data"),
         ("stats -x ''", "there are no data"),
         ("stats -x 1,two", "'two' is not a number"),
@@ -189,6 +196,23 @@ def test_bad_input_gets_one_line(run, command, cause):
     status, out, err = run(command)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert re.search(cause, err), err
+
+
+@pytest.mark.parametrize("form", ["1,2,3", "1 2 3", "[1, 2, 3]", "c(1, 2,3)", "1,2,3,", "１ ２ ３"])
+def test_values_and_weights_are_typed_alike(run, form):
+    found = exact(run, f"fit -x '{form}' -y 1,2,4 --weights '{form}'")
+    assert found["coefficients"] == {"intercept": "-9/10", "x": "8/5"}
+
+
+def test_a_last_column_of_text_asks_for_y(run, tmp_path):
+    (tmp_path / "notes.csv").write_text("x,y,note\n1,2,\n2,5,\n3,7,\n")
+    assert "'note', holds no numbers to fit: name one with -y" in run("fit notes.csv").err
+
+
+def test_an_interval_that_ends_on_zero_is_exact(run):
+    """With one degree of freedom t is tan(π·level/2), which is 1 at 50%."""
+    found = exact(run, "fit -x 1,1 -y 0,2 --no-intercept --level 0.5")
+    assert found["confidence_intervals"]["x"] == {"low": "0", "high": "2"}
 
 
 def test_an_aliased_row_in_a_table_that_is_split(cli, data):

@@ -348,3 +348,10 @@ def test_json_and_csv_hold_the_same_forecast(cli, save):
 def test_the_plot_shows_closes_average_and_both_forecasts():
     svg = refreg.forecast(walk(), window=9, show_leaks=True).render("svg", plot="forecast")
     assert all(label in svg for label in ("Close", "9-day moving average", "tutorial"))
+
+
+def test_a_fault_in_one_of_several_files_names_that_file(tmp_path):
+    for name, close in [("old", 5), ("new", 6)]:
+        (tmp_path / name).write_text(f"Date,Close\n2024-01-02,{close}\n")
+    with pytest.raises(refreg.Error, match=r"old', line 2 and .*new', line 2 give different"):
+        refreg.forecast([tmp_path / "old", tmp_path / "new"])

@@ -240,3 +240,35 @@ def test_a_fit_survives_pickling_and_later_changes_to_its_data():
 def test_nan_is_refused_with_its_position():
     with pytest.raises(Error, match=r"y\[1\]"):
         refreg.fit([1, 2, 3], [1, float("nan"), 3])
+
+
+def test_figures_can_be_pickled_and_equal_their_copies():
+    first, second = (refreg.fit(X[::s], Y[::s], weights=[2] * 5, predict=4) for s in (1, -1))
+    names = ["p_values", "confidence_intervals", "prediction_intervals"]
+    assert all(getattr(first, name) == getattr(second, name) for name in names)
+    plain = refreg.fit(X, Y)
+    for value in (plain.aic, plain.bic, plain.p_values, plain.confidence_intervals):
+        assert pickle.loads(pickle.dumps(value)) == value
+    assert str(pickle.loads(pickle.dumps(first.aic))) == str(first.aic)
+    assert plain.aic != plain.bic
+    assert plain.aic != refreg.fit(X, [*Y[:-1], 20]).aic
+
+
+def test_odd_arguments_are_read_or_refused():
+    assert refreg.compare_lines(X, Y, iter(["x", "2t"])).best == ["2t"]
+    with pytest.raises(Error, match="True or False"):
+        refreg.fit(X, Y, intercept="no")
+    with open(__file__) as file, pytest.raises(Error, match="open file"):
+        refreg.fit(data=file)
+    with pytest.raises(Error, match="data="):
+        refreg.fit("homes.csv")
+
+
+def test_the_labels_of_frames_and_arrays_count():
+    frame = pytest.importorskip("pandas").DataFrame({"a": X, "b": Y, "town": list("abcde")})
+    model = refreg.fit("a", "b", data=frame.to_records(index=False), predict=frame)
+    assert model.predictions == [Fraction(61 * x - 5, 30) for x in X]
+    for call in (refreg.fit, refreg.correlation, lambda a, b: refreg.stats({"a": a, "b": b})):
+        with pytest.raises(Error, match="different orders"):
+            call(frame.a, frame.b.sort_values())
+    assert refreg.fit(frame.a[:-1], frame.a[1:]).n == 4  # a lag pairs by position

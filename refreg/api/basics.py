@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from refreg.api.inputs import column_rows, held, one_column, read
+from refreg.api.inputs import check_alignment, column_rows, held, one_column, read
 from refreg.errors import Error
 from refreg.exact.reading import Floats, check_floats, read_whole
 from refreg.exact.sums import Column, to_column
@@ -119,6 +119,7 @@ def _reread(data: Any, names: Sequence[str]) -> Rows:
 
 
 def _moments(floats: Floats, /, **columns: Any) -> Moments:
+    check_alignment(*columns.values())
     return held([one_column(values, name) for name, values in columns.items()], floats).moments()
 
 

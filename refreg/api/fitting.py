@@ -1,13 +1,13 @@
 """Fitting a model, and scoring lines that someone proposes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from refreg.api.inputs import column_rows, load_sample, model_rows
 from refreg.candidates import Comparison
 from refreg.exact.reading import Floats, read_option
 from refreg.moments import Moments
-from refreg.points import several_points
+from refreg.points import is_collection, several_points
 from refreg.regression import Fit
 from refreg.summary import WorkedSummary
 from refreg.working import WorkedFit
@@ -61,7 +61,7 @@ def explain(
 def compare_lines(
     x: Any = None,
     y: Any = None,
-    lines: Sequence[str] = (),
+    lines: Iterable[str] = (),
     *,
     data: Any = None,
     floats: Floats = "binary",
@@ -71,5 +71,5 @@ def compare_lines(
     >>> compare_lines([1, 2, 3, 4, 5], [1, 2, 3, 4, 5], ["1.5x - 0.5", "x"]).best
     ['x']
     """
-    typed = [lines] if isinstance(lines, str) else lines
+    typed: list[Any] = list(lines) if is_collection(lines) else [lines]
     return Comparison(model_rows(x, y, data=data, floats=floats), typed)

@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from refreg.api.inputs import _chosen, _is_collection, table_of
+from refreg.api.inputs import chosen, named_columns, table_of
 from refreg.errors import Error, quoted
 from refreg.exact.reading import Floats, read_whole
 from refreg.forecasting import Forecast
 from refreg.leaks import MAX_SEED
+from refreg.points import is_collection
 from refreg.tables.dates import read_period
 from refreg.tables.frame import Frame
 from refreg.tables.prices import Period, file_rows, frame_rows, in_order
@@ -45,16 +46,10 @@ def forecast(
     ahead, width = read_whole(horizon, "horizon", 1, MAX_HORIZON), read_whole(window, "window", 1)
     leaky = read_whole(seed or 0, "seed", 0, MAX_SEED) if show_leaks or seed is not None else None
     period = _period(start, end, date_order)
-    columns = _named_columns(data)
-    table = table_of(data if columns is None else columns, floats)
+    table = table_of(_with_index(data) or data, floats)
     dated, target = (None if name is None else table.find(name) for name in (date, y))
-    roles = find_roles(table.names, table.numeric, dated, target, _chosen(x, table))
-    if not isinstance(table, Frame):
-        rows = file_rows(table, roles)
-    elif columns is None:
-        raise Error("a forecast needs named columns: give a file, a mapping or a DataFrame")
-    else:
-        rows = frame_rows(table, roles, lambda name: list(map(str, columns[name])))
+    roles = find_roles(table.names, table.numeric, dated, target, chosen(x, table))
+    rows = frame_rows(table, roles) if isinstance(table, Frame) else file_rows(table, roles)
     return Forecast(in_order(rows, roles, period, date_order), ahead, width, leaky)
 
 
@@ -66,20 +61,18 @@ def _period(start: object, end: object, order: str | None) -> Period:
     return first, last
 
 
-def _named_columns(data: Any) -> dict[str, Any] | None:
+def _with_index(data: Any) -> dict[str, Any]:
     """Columns in memory. A Series is one close, and an index that is no row count is a column."""
-    if not hasattr(data, "items"):
-        return None
-    if getattr(data, "ndim", 2) == 1:
-        data = data.to_frame("Close")
-    pairs = [(_flat(name), values) for name, values in data.items()]
+    is_series = hasattr(data, "items") and getattr(data, "ndim", 2) == 1
+    named = named_columns(data.to_frame("Close") if is_series else data)
+    pairs = [(_flat(name), values) for name, values in named]
     index: Any = getattr(data, "index", None)
     if hasattr(index, "dtype") and (index.name or index.dtype.kind not in "iu"):
         name = str(index.name or "index")
         pairs[:0] = [] if name in dict(pairs) else [(name, index)]
     columns = {}
     for name, values in pairs:
-        if name in columns or not _is_collection(values):
+        if name in columns or not is_collection(values):
             problem = "is repeated" if name in columns else "is not a sequence"
             raise Error(f"the column {quoted(name)} {problem}")
         columns[name] = values if hasattr(values, "__len__") else list(values)

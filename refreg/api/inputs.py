@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from refreg.errors import Error, quoted
 from refreg.exact.reading import Floats, read_whole
 from refreg.moments import Moments, predictor_names
+from refreg.points import is_collection
 from refreg.rows import MAX_TERMS, Design, HeldRows, Rows, Sample
 
 if TYPE_CHECKING:
@@ -60,12 +61,13 @@ def table_of(data: Any, floats: Floats = "binary") -> Table | Frame:
         return data
     if _is_path(data):
         return read(data)
+    if hasattr(data, "readline"):
+        raise Error("data is an open file: give its path instead")
     data = list(data) if isinstance(data, Iterator) else data  # such as Path.glob's
     if isinstance(data, list | tuple) and data and all(map(_is_path, data)):
         return read(*data)
-    if hasattr(data, "items") and getattr(data, "ndim", 2) == 2:
-        return Frame([(str(name), values) for name, values in data.items()], _listed, floats)
-    return Frame(columns_of(data), _listed, floats)
+    named = [(str(name), values) for name, values in named_columns(data)]
+    return Frame(named or columns_of(data), _listed, floats)
 
 
 def load_sample(
@@ -80,6 +82,9 @@ def load_sample(
 ) -> Sample:
     """One pass over the data of a model. `x` alone may be Moments, whose last column is y."""
     powers = read_whole(degree, "degree", 1, 100)
+    if intercept not in (True, False):
+        raise Error(f"intercept must be True or False, not {quoted(intercept)}")
+    intercept = bool(intercept)
     if isinstance(x, Moments):
         if powers > 1 or any(other is not None for other in (y, data, weights)):
             raise Error("moments are a whole data set: they take no y, weights or degree")
@@ -97,15 +102,22 @@ def model_rows(
     """The predictors, the response and any weights. With `data`, the three name its columns."""
     if data is None:
         if x is None or y is None:
-            raise Error("a model needs both x and y")
+            raise Error("a model needs both x and y" + " (a table goes in data=)" * _is_table(x))
+        check_alignment(x, y, weights)
         extra = [] if weights is None else [one_column(weights, "weights")]
         return held([*columns_of(x), one_column(y, "y"), *extra], floats)
     table = table_of(data, floats)
-    predictors, weighted = _chosen(x, table), _chosen(weights, table)
-    response = _chosen(y, table) or [_last_column(table.names, predictors, weighted)]
+    predictors, weighted = chosen(x, table), chosen(weights, table)
+    response = chosen(y, table) or [_last_column(table.names, predictors, weighted)]
     if len(response) > 1 or len(weighted) > 1:
         raise Error(f"{'y' if len(response) > 1 else 'weights'} must name one column")
     if x is None:
+        if not table.numeric:
+            raise Error("there are no data: no column holds numbers")
+        if y is None and response[0] not in table.numeric:
+            raise Error(
+                f"the last column, {quoted(response[0])}, holds no numbers to fit: name one with -y"
+            )
         predictors = [name for name in table.numeric if name not in response + weighted]
     return table.rows(predictors + response + weighted)
 
@@ -113,11 +125,11 @@ def model_rows(
 def column_rows(x: Any, *, data: Any = None, floats: Floats = "binary") -> Rows:
     """Columns with no response among them. With `data`, `x` names them."""
     if data is None:
-        if not (hasattr(x, "items") and getattr(x, "ndim", 2) == 2):
+        if not named_columns(x):
             return held(columns_of(x), floats)
         x, data = None, x
     table = table_of(data, floats)
-    names = list(dict.fromkeys(_chosen(x, table))) or table.numeric
+    names = list(dict.fromkeys(chosen(x, table))) or table.numeric
     if len(names) > MAX_TERMS + 1:
         raise Error(f"at most {MAX_TERMS + 1} columns can be used at once: choose some with -x")
     return table.rows(names)
@@ -129,17 +141,37 @@ def held(columns: Named, floats: Floats) -> HeldRows:
     return HeldRows([name for name, _ in columns], [values for _, values in columns], floats)
 
 
+def named_columns(data: Any) -> list[tuple[Any, Any]]:
+    """The columns of a mapping, a DataFrame or a NumPy array with named fields. Else none."""
+    if hasattr(data, "items") and getattr(data, "ndim", 2) == 2:
+        check_alignment(*(values for _, values in data.items()))
+        return list(data.items())
+    fields = getattr(getattr(data, "dtype", None), "names", None)
+    return [(name, data[name]) for name in fields or ()]
+
+
+def check_alignment(*columns: Any) -> None:
+    """Values pair up by position, and pandas' users expect them to by label: the two must agree."""
+    indexes = [each.index for each in columns if hasattr(getattr(each, "index", None), "equals")]
+    for other in indexes[1:]:
+        if not other.equals(indexes[0]) and set(other) == set(indexes[0]):
+            raise Error(
+                "two columns have the same index in different orders:"
+                " align them with sort_index(), or pair them by position with to_numpy()"
+            )
+
+
 def columns_of(x: Any) -> Named:
     """Numbers, rows, a mapping of columns, a NumPy array or a DataFrame."""
-    if hasattr(x, "items") and getattr(x, "ndim", 2) == 2:
-        return [(str(name), _listed(values, str(name))) for name, values in x.items()]
+    if named := named_columns(x):
+        return [(str(name), _listed(values, str(name))) for name, values in named]
     items = _listed(x, "x")
-    if not items or not _is_collection(items[0]):
+    if not items or not _is_row(items[0]):
         return [(_name_of(x, "x"), items)]
     width = len(items[0])
     plain = set(map(type, items)) <= {list, tuple} and set(map(len, items)) == {width}
     for position, row in enumerate(() if plain else items):
-        if not _is_collection(row) or len(row) != width:
+        if not _is_row(row) or len(row) != width:
             raise Error(f"x[{position}] is not a row of {width} values, as x[0] is")
     if hasattr(items[0], "keys"):
         raise Error("x holds a mapping for each row: give one mapping of columns instead")
@@ -153,8 +185,9 @@ def one_column(values: Any, name: str) -> tuple[str, Sequence[Any]]:
     return _name_of(values, name), items
 
 
-def _chosen(names: Any, table: Table | Frame) -> list[str]:
-    wanted = [] if names is None else names if _is_collection(names) else [names]
+def chosen(names: Any, table: Table | Frame) -> list[str]:
+    """The columns that one name or position, or several, stand for."""
+    wanted = [] if names is None else names if is_collection(names) else [names]
     return [table.find(name) for name in wanted]
 
 
@@ -178,15 +211,18 @@ def _name_of(values: Any, default: str) -> str:
     return name if isinstance(name, str) else default
 
 
-def _is_collection(value: Any) -> bool:
-    scalar = isinstance(value, str | bytes) or getattr(value, "shape", None) == ()
-    return isinstance(value, Iterable) and not scalar
+def _is_row(value: Any) -> bool:
+    return is_collection(value) and hasattr(value, "__len__")
+
+
+def _is_table(value: Any) -> bool:
+    return _is_path(value) or hasattr(value, "numeric") or hasattr(value, "columns")
 
 
 def _listed(values: Any, name: str) -> Sequence[Any]:
     values = values.to_numpy() if hasattr(values, "to_numpy") else values
-    if not _is_collection(values) or isinstance(values, Set) or hasattr(values, "keys"):
-        hint = " (a file goes in data=)" * (_is_path(values) or hasattr(values, "labelled"))
+    if not is_collection(values) or isinstance(values, Set) or hasattr(values, "keys"):
+        hint = " (a file goes in data=)" * _is_table(values)
         raise Error(f"{name} must be a sequence of numbers, not {quoted(values)}{hint}")
     if hasattr(values, "tolist"):
         dtype = str(getattr(values, "dtype", ""))

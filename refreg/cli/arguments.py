@@ -42,6 +42,8 @@ class Parser(argparse.ArgumentParser):
         cut = argv.index("--") if "--" in argv else len(argv)
         marked = [VALUE + word if self._is_value(word) else word for word in argv[:cut]]
         rest = argv[cut + 1 :]
+        if twice := [option for option in ("-x", "-y") if marked.count(option) > 1]:
+            self.error(f"{twice[0]} is given twice: several columns are written -x a,b")
         if self.get_default("rest") is None:
             return self.parse_args(marked + [VALUE + word for word in rest])
         return self.parse_args(marked, argparse.Namespace(rest=rest))

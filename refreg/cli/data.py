@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from refreg.cli.arguments import Parser
+from refreg.points import typed_values
 
 if TYPE_CHECKING:
     from refreg.tables.table import Table
@@ -34,7 +35,7 @@ def data_arguments(arguments: argparse.Namespace, files: list[str]) -> dict[str,
     """The `x`, `y` and `data` to pass to a function of the API."""
     x, y = arguments.x, arguments.y
     if not files:
-        return {"x": _values(x), "y": _values(y), "data": None}
+        return {"x": typed_values(x), "y": typed_values(y), "data": None}
     table = open_table(arguments, files)
     return {"x": None if x is None else _names(x, table.names), "y": y, "data": table}
 
@@ -50,14 +51,6 @@ def open_table(arguments: argparse.Namespace, files: list[str]) -> Table:
 
         table.mapper, table.progress = all_cores(2 * table.size // LARGE), terminal_progress()
     return table
-
-
-def _values(text: str | None) -> list[str] | None:
-    """1,2,3 or 1 2 3 or [1, 2, 3]."""
-    if text is None:
-        return None
-    text = text.strip().removeprefix("[").removesuffix("]").removesuffix(",")
-    return text.split("," if "," in text else None)
 
 
 def _names(text: str, names: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from refreg.errors import Error, quoted
-from refreg.exact.reading import NUMBER, read_number
+from refreg.exact.reading import NUMBER, in_ascii, read_number
 
 # A column's decimal mark. Until the column shows it, a point is either assumed or in doubt.
 Mark = Literal[".", ",", "assumed", "doubted"]
@@ -32,7 +32,8 @@ _DIGITS = {
     ".": re.compile(rf"(?:[0-9]*|{_THREES.format(',')}|{_LAKHS})(?:\.[0-9]*)?"),
     ",": re.compile(rf"(?:[0-9]*|{_THREES.format('.')})(?:,[0-9]+)?"),
 }
-_DATE = re.compile(r"0[0-9]/[0-9]+|[0-9]+/0[0-9]|1?[0-9]/(19|20)[0-9]{2}|(19|20)[0-9]{2}/1?[0-9]")
+_YEAR = "(19|20)[0-9]{2}"
+_DATE = re.compile(rf"0[0-9]/[0-9]+|[0-9]+/0[0-9]|1?[0-9]/{_YEAR}|{_YEAR}/([0-9][0-9]?|{_YEAR})")
 
 
 def is_missing(cell: str) -> bool:
@@ -45,7 +46,7 @@ def marks(cell: str) -> str:
     >>> marks("1.5"), marks("1.234,5"), marks("1,234"), marks("12"), marks("2020-01-02")
     ('.', ',', '.,', '.,', '')
     """
-    cell = cell.strip()
+    cell = in_ascii(cell.strip())
     parts = _DRESSED.fullmatch(cell)
     if not parts:
         ratio = NUMBER.fullmatch(cell) and not _DATE.fullmatch(cell)
@@ -66,7 +67,7 @@ def read_cell(cell: str, mark: Mark) -> Fraction | None:
     >>> read_cell("($1,234.50)", "."), read_cell("12,5 %", ","), read_cell("NA", ".")
     (Fraction(-2469, 2), Fraction(1, 8), None)
     """
-    cell = cell.strip()
+    cell = in_ascii(cell.strip())
     if is_missing(cell):
         return None
     point = _decimal_mark(cell, mark)

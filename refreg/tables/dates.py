@@ -40,6 +40,7 @@ CLOCK = re.compile(
     r"\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*(?P<zone>[a-z]{1,4}\b)?\s*"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 )
+DAY_AND_HOUR = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d([0-5]\d){0,2}")
 YEAR_FIRST = re.compile(r"(\d+)\s*[年년]\s*(\d+)\s*[月월]\s*(?:(\d+)\s*[日일])?")
 
 
@@ -69,6 +70,8 @@ def read_dates(
     if order not in (None, *ORDERS):
         raise unknown("date order", order, ORDERS)
     texts = [str(cell).strip() for cell in cells]
+    if all(map(DAY_AND_HOUR.fullmatch, texts)):  # one alone could be Unix time, a column hardly
+        texts = [f"{text[:8]} {text[8:]:0<4}" for text in texts]
     if all(text[4:8:3] == "--" for text in texts):
         with suppress(ValueError):
             return list(map(datetime.fromisoformat, texts))

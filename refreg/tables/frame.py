@@ -8,7 +8,9 @@ from typing import Any
 
 from refreg.errors import Error, quoted
 from refreg.exact.reading import Floats, to_fraction
+from refreg.exact.values import Real
 from refreg.rows import HeldRows, Rows
+from refreg.tables.layout import index_columns
 from refreg.tables.table import find_column
 
 
@@ -35,14 +37,17 @@ class Frame:
     @cached_property
     def numeric(self) -> tuple[str, ...]:
         """All but the text, the dates and a saved index. With no rows, the type must tell."""
-        return tuple(
-            name for name in self.names if name != "Unnamed: 0" and self._holds_numbers(name)
-        )
+        names = self.names[index_columns(self.names) :]
+        return tuple(name for name in names if name != "Unnamed: 0" and self._holds_numbers(name))
 
     def rows(self, names: Sequence[str]) -> Rows:
         if not names:
             raise Error("there are no data: no column holds numbers")
         return HeldRows(names, [self._values(name) for name in names], self._floats)
+
+    def texts(self, name: str) -> list[str]:
+        """A column of labels, such as dates."""
+        return list(map(str, self._columns[name]))
 
     def _values(self, name: str) -> Sequence[Any]:
         values = self._columns[name] = self._listed(self._columns[name], name)  # an iterator ends
@@ -60,5 +65,5 @@ def _is_number(value: Any) -> bool:
     try:
         to_fraction(value)
     except Error:
-        return isinstance(value, Number)  # such as NaN, which must be refused and not left out
+        return isinstance(value, Number | Real)  # such as NaN: to be refused, and not left out
     return True

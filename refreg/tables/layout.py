@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import dropwhile
+from collections.abc import Callable, Sequence
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from refreg.errors import Error, quoted
 from refreg.moments import predictor_names
-from refreg.tables.cells import Mark, is_missing, marks
+from refreg.tables.cells import SCALES, Mark, is_missing, marks
 from refreg.tables.head import MAX_COLUMNS, Head, filled, is_rule
 from refreg.tables.records import Record
 from refreg.tables.units import is_unit_row
 
 DELIMITERS = "\t;|, "
 ONE_COLUMN = "\x1f"  # a delimiter that no text holds
+NO_NAME = re.compile(r"(Unnamed: [0-9.]+|\.\.\.[0-9]+)?")  # as pandas and readr call such a column
 
 
 class Hints(NamedTuple):
@@ -30,7 +31,7 @@ class Layout(NamedTuple):
     delimiter: str
     skip: int  # lines before the data
     names: tuple[str, ...]
-    indexed: bool  # the first column has no name: it numbers or labels the rows
+    indexed: int  # how many of the first columns have no name: they number or label the rows
     sample: list[list[str]]  # the first rows of data
 
 
@@ -38,7 +39,7 @@ def find_layout(text: str, hints: Hints) -> Layout | None:
     """The layout that the start of a file shows, after any lines to skip. None if it is empty.
 
     >>> find_layout("Homes\\nsize;price\\n(m²);(€)\\n50;1,5\\n", Hints())
-    Layout(delimiter=';', skip=3, names=('size', 'price'), indexed=False, sample=[['50', '1,5']])
+    Layout(delimiter=';', skip=3, names=('size', 'price'), indexed=0, sample=[['50', '1,5']])
     """
     head = _best_head(_without_nist_preamble(text), hints)
     if not head.rows:
@@ -48,10 +49,23 @@ def find_layout(text: str, hints: Hints) -> Layout | None:
     rows = list(dropwhile(lambda row: head.is_title(row.cells), head.rows)) or head.rows
     if hints.header is False:
         return _unnamed(head, head.rows)
-    if header := rows[0] if hints.header else head.header:
+    header = rows[0] if hints.header else head.header
+    if not (hints.delimiter or hints.decimal):
+        _refuse_packed_rows(head, header)
+    if header:
+        _refuse_table_above(head, header)
         return _named(head, header)
     _refuse_doubtful_start(head, rows)
     return _unnamed(head, rows)
+
+
+def index_columns(names: Sequence[str]) -> int:
+    """A table that is saved, read and saved again gains an index each time.
+
+    >>> index_columns(["", "Unnamed: 0", "x", "y"])
+    2
+    """
+    return len(list(takewhile(NO_NAME.fullmatch, names[:-1])))
 
 
 def _best_head(text: str, hints: Hints) -> Head:
@@ -88,15 +102,15 @@ def _is_one_column(parted: Head, whole: Head, hints: Hints) -> bool:
 def _unnamed(head: Head, rows: Sequence[Record]) -> Layout:
     width = max(head.width, *(filled(cells) for _, cells in rows if len(cells) == head.length), 1)
     names = (*predictor_names(width - 1), "y") if width > 1 else ("x",)
-    return Layout(head.delimiter, rows[0].line - 1, names, False, [cells for _, cells in rows])
+    return Layout(head.delimiter, rows[0].line - 1, names, 0, [cells for _, cells in rows])
 
 
 def _named(head: Head, header: Record) -> Layout:
     names = [""] * head.lacks_index(header.cells) + header.cells
     below = [row for row in head.rows if row.line > header.line]
-    indexed = len(names) > 1 and names[0] in ("", "Unnamed: 0")
+    indexed = index_columns(names)
     if below and names[0] in ("", "Price") and below[0].cells[0] == "Ticker":
-        names, indexed = _yfinance_names(names, below), True
+        names, indexed = _yfinance_names(names, below), 1
     while below and (is_rule(below[0].cells) or is_unit_row(below[0].cells, head.numeric)):
         del below[0]
     _refuse_second_header(head, names, below)
@@ -116,6 +130,28 @@ def _yfinance_names(names: Sequence[str], below: list[Record]) -> list[str]:
         fields = [" ".join(pair) for pair in zip(fields, tickers, strict=False)]
     has_name = below and filled(below[0].cells) == 1 and below[0].cells[0].isalpha()
     return [below.pop(0).cells[0] if has_name else "", *fields]
+
+
+def _refuse_packed_rows(head: Head, header: Record | None) -> None:
+    """The pair (1,2), or 1,2 under the one name x,y, would pass for a number such as 1.2."""
+    cells = [cells[0] for cells in head.typical]
+    if head.width == 1 and cells and all("," in cell for cell in cells):
+        names = header and re.search(r"\S,\S", header.cells[0])
+        if names or all(cell.startswith("(") for cell in cells):
+            raise Error(
+                f"line {head.rows[-1].line}: {quoted(head.rows[-1].cells[0])} could be a row packed"
+                " into one cell: remove the signs around it, or add --decimal if it is one number"
+            )
+
+
+def _refuse_table_above(head: Head, header: Record) -> None:
+    """A title may hold a number or two, but rows of numbers alone are data, and would be lost."""
+    above = [row for row in head.rows if row.line < header.line]
+    if sum(filled(cells) > 1 and all(map(marks, filter(None, cells))) for _, cells in above) > 1:
+        raise Error(
+            f"line {header.line} starts a second table: keep one in a file,"
+            f" or add --skip {header.line - 1} to use this one"
+        )
 
 
 def _refuse_second_header(head: Head, names: Sequence[str], below: Sequence[Record]) -> None:
@@ -144,12 +180,21 @@ def _refuse_doubtful_start(head: Head, rows: Sequence[Record]) -> None:
         if (dates or j in head.numeric) and not marks(cell) and not is_missing(cell):
             raise Error(f"line {line}, column {j + 1}: {quoted(cell)} is not a number; {advice}")
     numeric = [cells for j, cells in enumerate(columns) if j in head.numeric and len(cells) > 1]
-    years = [_is_year(cell) and not any(map(_is_year, rest)) for cell, *rest in numeric]
+    unlike = _are_unlike(_is_year, numeric) or _are_unlike(_has_scale, numeric)
     places = [
         cell == str(j) and all("." in c for c in rest) for j, (cell, *rest) in enumerate(numeric)
     ]
-    if len(numeric) > 1 and (all(years) or (all(places) and len(rows) > 3)):
+    if len(numeric) > 1 and (unlike or (all(places) and len(rows) > 3)):
         raise Error(f"line {line} holds numbers that could be names: {advice}")
+    if len(rows) == 2 and len(numeric) > 2 and first[0].isalpha() and 0 not in head.numeric:
+        raise Error(
+            f"line {line} could be a column laid on its side: transpose the table, or {advice}"
+        )
+
+
+def _are_unlike(has_form: Callable[[str], bool], columns: Sequence[Sequence[str]]) -> bool:
+    """Whether the first cell of each column has a form that none below it has."""
+    return all(has_form(cell) and not any(map(has_form, rest)) for cell, *rest in columns)
 
 
 def _without_nist_preamble(text: str) -> str:
@@ -168,6 +213,11 @@ def _has_digit(cell: str) -> bool:
 
 def _is_year(cell: str) -> bool:
     return bool(re.fullmatch("(19|20)[0-9]{2}", cell))
+
+
+def _has_scale(cell: str) -> bool:
+    """As the names 5K, 2B and 90% have."""
+    return cell[-1:] in SCALES.keys() - {""}
 
 
 def _distinct(names: Sequence[str]) -> tuple[str, ...]:

@@ -33,8 +33,10 @@ class Unsorted(NamedTuple):
 
 def file_rows(table: Table, roles: Roles) -> Unsorted:
     def where(row: int) -> str:
-        line, _, _ = next(islice(table.labelled(roles.date, []), row, None))
-        return f"line {line}"
+        every = ((piece, each) for piece in table.pieces([]) for each in piece.records())
+        piece, record = next(islice(every, row, None))
+        several = len({piece.source for piece in table.pieces([])}) > 1
+        return f"{piece.source}, " * several + f"line {record.line}"
 
     names = [*roles.numbers, *filter(None, (roles.date, roles.time))]
     pieces = list(table.map(partial(_read_piece, table.settled(roles.numbers)), names))
@@ -49,10 +51,10 @@ def file_rows(table: Table, roles: Roles) -> Unsorted:
     return Unsorted(_labels(dates, *times), columns, incomplete, where)
 
 
-def frame_rows(frame: Frame, roles: Roles, texts: Callable[[str], list[str]]) -> Unsorted:
+def frame_rows(frame: Frame, roles: Roles) -> Unsorted:
     chunks = list(frame.rows(roles.numbers).chunks())
     columns = {name: _joined([c[j] for c in chunks]) for j, name in enumerate(roles.numbers)}
-    dates, *times = map(texts, filter(None, (roles.date, roles.time)))
+    dates, *times = map(frame.texts, filter(None, (roles.date, roles.time)))
     if odd := {len(labels) for labels in (dates, *times)} - {len(columns[roles.target].integers)}:
         raise Error(
             f"unequal lengths: there are {min(odd):,} dates, and {quoted(roles.target)} has"

@@ -6,6 +6,7 @@ from refreg.api.fitting import fit
 from refreg.cli.arguments import Parser
 from refreg.cli.checking import add_check_options, emit_or_check
 from refreg.cli.examples import add_source_options, source_arguments
+from refreg.points import typed_values
 from refreg.views.rendering import EXTENSIONS
 
 EXAMPLES = """
@@ -37,7 +38,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     source, weights = source_arguments(arguments, arguments.files, "fit"), arguments.weights
-    source["weights"] = weights if arguments.files or weights is None else weights.split(",")
+    source["weights"] = weights if arguments.files else typed_values(weights)
     source["predict"] = arguments.predict or source.get("predict", ())
     model = fit(
         **source,

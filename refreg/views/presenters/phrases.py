@@ -33,9 +33,8 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 
 def over_rows(n: int, dropped: int) -> str:
-    return f"over {counted(n, 'row')}" + f" ({dropped:,} dropped for a missing value)" * bool(
-        dropped
-    )
+    note = f" ({dropped:,} dropped for a missing value)" if dropped else ""
+    return f"over {counted(n, 'row')}{note}"
 
 
 def model_title(model: LeastSquares) -> str:
