@@ -163,26 +163,27 @@ for degree in (3, 4, 6):
     drawn(f"degree-{degree}", "minimize", "Higher terms lost, or read in reverse order.",
           degree=degree, pace=(0.05, 0.2), steps=(6, 9))
 drawn("settled", EVERY_RUN, "A stop once the gradient is a small share of the first.",
-      n=(4, 6), p=(1, 1), shape="centred", scale=0.25, pace=(0.5, 0.7), momentum=(0.2, 0.4),
-      steps=(125, 135))
+      n=(4, 6), p=(1, 1), shape="plain", scale=0.2, pace=(0.5, 0.7), momentum=(0.2, 0.4),
+      steps=(170, 190))
 drawn("settled-on-a-line", RUNS, "A stop once the loss is a small share of the first.",
       n=(4, 6), p=(1, 1), shape="whole", scale=0.2, noise=0, pace=(0.5, 0.7), steps=(190, 210),
       momentum=(0.5, 0.6))
 drawn("creeping", EVERY_RUN, "A floor under the rate, or a stop when the loss hardly changes.",
       p=(1, 1), pace=(1e-11, 9e-11), steps=(3, 3))
 drawn("huge-rate", EVERY_RUN, "A rate capped, or a step cut to a trusted length.",
-      n=(4, 6), p=(1, 1), scale=0.1, loss="half-mse", pace=(1e3, 9e3), steps=(2, 2))
+      n=(7, 8), p=(1, 1), scale=0.1, loss="half-mse", pace=(1e3, 9e3), steps=(2, 2))
 drawn("faint-momentum", MOMENTA, "A small momentum taken for none.",
       p=(1, 1), momentum=(1e-9, 9e-9), steps=(3, 3))
 drawn("momentum-0.999", MOMENTA, "Momentum capped, or old gradients forgotten.",
       n=(4, 6), p=(1, 1), momentum=(0.999, 0.999), pace=(1e-3, 9e-3), steps=(130, 160))
 drawn("momentum-near-1", MOMENTA, "Momentum capped just below 1.",
       p=(1, 1), momentum=(0.999991, 0.999999), steps=(3, 3))
-drawn("far-start", "cost " + EVERY_RUN, "Parameters clipped.", p=(1, 1), start=1e9, steps=(2, 2))
+drawn("far-start", "cost " + EVERY_RUN, "Parameters clipped.", p=(1, 1), start=1e9, n=(7, 9),
+      steps=(2, 2))
 drawn("wide", "cost " + RUNS, "Rows and columns swapped when there are more columns.",
       n=(3, 3), p=(4, 4), size=(2, 2), steps=(121, 125), pace=(0.005, 0.01))
 drawn("square", "ridge cost " + RUNS, "Rows and columns swapped when they are as many.",
-      n=(3, 3), p=(3, 3), size=(2, 2), steps=(121, 125), pace=(0.005, 0.01))
+      n=(6, 6), p=(6, 6), size=(4, 4), steps=(121, 125), pace=(0.005, 0.01))
 drawn("seventy-columns", "ridge cost", "Columns lost past a block of 32 or 64.",
       n=(3, 3), p=(66, 70), shape="whole", penalty=(100, 300))
 drawn("one-spare-row", FITS, "One degree of freedom mishandled.", n=(4, 4), p=(2, 2))

@@ -70,7 +70,7 @@ for ops, y_shape in ((ONE + LISTS + "covariance correlation score", "codes"), ("
           n=(9, 9), p=(1, 1), shape="codes", y_shape=y_shape, noise=3000, window=(6, 7))
 drawn("binary", ONE + PAIRS + "score standardize " + MODELS + "cost descent",
       "0s and 1s taken for classes.",
-      p=(1, 1), shape="dummy", y_shape="dummy", steps=(2, 2))
+      p=(1, 1), shape="dummy", y_shape="dummy", n=(7, 12), steps=(2, 2))
 drawn("both-rising", PAIRS + "score " + MODELS + "minibatch", "A short cut for sorted rows.",
       p=(1, 1), shape="rising", y_shape="rising", steps=(3, 3))
 drawn("both-falling", "standardize score " + MODELS + "cost minibatch", "Reliance on rising order.",
@@ -83,7 +83,7 @@ for name, sign in (("high", 1), ("low", -1)):
     given(f"{name}-last", ONE + "standardize", "Values clipped on one side.",
           x=floats(*[0, 1, 2] * 13, 900, scale=sign))
 drawn("ones-first", "origin_fit ridge cost descent", "A column of ones taken for the intercept.",
-      p=(1, 1), twist=twists.ones_first, steps=(2, 2))
+      p=(1, 1), twist=twists.ones_first, n=(7, 12), steps=(2, 2))
 drawn("nearly-equal-weights", "weighted_fit", "Close weights taken for equal.",
       p=(1, 1), weights=lambda draw: short(1 + 1e-9 * draw.signed(1, 9), 12))
 for name, weights in (
@@ -95,26 +95,26 @@ for name, weights in (
           **TEXTBOOK | {"weights": floats(*weights)})
 
 # On these numbers zeros and ties come about exactly. Nesterov lands when rate·(1 + μ) is ½.
-EXACT = RUN | {"rows": as_rows(floats(-1, 1, -1, 1)), "y": floats(1, 3, 1, 3), "loss": "mse"}
+EXACT = RUN | {"rows": as_rows(floats(-1, 1) * 4), "y": floats(1, 3) * 4, "loss": "mse"}
 EXACT |= {"rate": 0.5, "momentum": 0.25, "steps": 4}
 for ops, rate in (("descent momentum", 0.5), ("nesterov", 0.4)):
     given("through-the-minimum", ops, "A stop at a gradient or a loss of 0, in mid-run.",
           **EXACT | {"rate": rate})
     given("one-part-at-rest", ops, "A parameter skipped, or a stop, when its gradient is 0.",
-          **EXACT | {"rows": as_rows(floats(-0.5, 0.5, -0.5, 0.5)), "rate": rate})
+          **EXACT | {"rows": as_rows(floats(-0.5, 0.5) * 4), "rate": rate})
 given("through-zero", RUNS, "A parameter of 0 frozen, or a change of sign stopped.",
       **EXACT | {"start": [-2.0, 0.0], "rate": 0.25, "steps": 3})
 given("cycle", RUNS, "A stop when the loss or a point repeats.",
       **EXACT | {"rate": 1.0, "momentum": 0.0, "steps": 3})
 given("one-batch-fits", "minibatch", "A stop, or a step not counted, at a batch's gradient of 0.",
-      **EXACT | {"y": floats(1, 3, 4, 2), "start": [2.0, 1.0], "rate": 0.125})
+      **EXACT | {"y": floats(1, 3, 4, 2) * 2, "start": [2.0, 1.0], "rate": 0.125})
 given("no-gradient", "cost " + RUNS, "Division by a gradient of 0, or a history cut short.",
-      **EXACT | {"y": floats(0, 2, 2, 4), "start": [2.0, 1.0], "point": [2.0, 1.0], "steps": 2})
+      **EXACT | {"y": floats(0, 2, 2, 4) * 2, "start": [2.0, 1.0], "point": [2.0, 1.0], "steps": 2})
 given("some-rows-fit", "cost descent", "Rows with no error left out of the count.",
-      **RUN | {"point": [-1.0, 2.0], "start": [-1.0, 2.0], "steps": 2}
+      **RUN | {"point": [-1.0, 2.0], "start": [-1.0, 2.0], "steps": 4}
       | {"y": floats(3, 8, 9, 14, 17)})
 drawn("warm-start", "cost " + EVERY_RUN, "A stop when the loss, the step or the gradient is small.",
-      p=(1, 1), warm=1e-9, steps=(3, 3), size=(12, 12))
+      p=(1, 1), warm=1e-8, pace=(0.02, 0.05), steps=(3, 3), size=(12, 12))
 drawn("long-plateau", EVERY_RUN, "A stop, or a lower rate, after many steps with no gain.",
       n=(4, 6), p=(1, 1), warm=1e-7, steps=(125, 135), size=(6, 6), pace=(2e-3, 5e-3),
       momentum=(0.3, 0.6))
