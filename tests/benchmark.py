@@ -62,12 +62,12 @@ class Row(NamedTuple):
         return bool(slow) or self.ours.megabytes > MAX_MB
 
     def cells(self):
-        wish = f"within {1 / self.target:g}×" if 0 < self.target < 1 else f"{self.target:g}× faster"
+        wish = f"within {1 / self.target:g}×" if self.target < 1 else f"{self.target:g}× faster"
         if not self.theirs:
             return self.work, shown(self.ours), self.peer, "not installed", "", ""
         ratio = self.theirs.seconds / self.ours.seconds
         found = f"{ratio:,.1f}× faster" if ratio >= 1 else f"{1 / ratio:.1f}× slower"
-        verdict = f"{wish}: {'**missed**' if self.missed else 'met'}" if self.target else "none"
+        verdict = f"{wish}: {'**missed**' if self.missed else 'met'}"
         return self.work, shown(self.ours), self.peer, shown(self.theirs), found, verdict
 
 
@@ -127,7 +127,7 @@ def noisy_rows(count, predictors):
         yield [*x, 7 + sum(k * value for k, value in enumerate(x, 1)) + draw.gauss(0, 9)]
 
 
-def write_csv(count, predictors, line=lambda k, row: ",".join(f"{v:.3f}" for v in row), names=""):
+def write_csv(count, predictors, line, names=""):
     with open("data.csv", "w", encoding="utf-8") as file:
         print(names or ",".join([*(f"x{j}" for j in range(predictors)), "y"]), file=file)
         for k, row in enumerate(noisy_rows(count, predictors)):
@@ -139,8 +139,8 @@ def coefficients_of_file():
     return [value["float"] for value in report["coefficients"].values()]
 
 
-def file_fit(count, predictors):
-    write_csv(sized(count), predictors)
+def file_fit(count, predictors, cell="{:.3f}", kind=""):
+    write_csv(sized(count), predictors, lambda k, row: ",".join(map(cell.format, row)))
     terms = " ".join(f"x{j}" for j in range(predictors))
     Path("fit.inp").write_text(
         f'set verbose off\nopen "{Path.cwd()}/data.csv" --quiet\nmpols y const {terms}\n'
@@ -170,8 +170,8 @@ def file_fit(count, predictors):
         if theirs:
             words = theirs.answer.rpartition("answer ")[2].split()
             agree(exact, map(float, words[: words.index("end")]), peer, 1e-8)
-        work = f"`refreg fit`, CSV of {sized(count):,} × {predictors}"
-        yield Row(work, ours, peer, theirs, 0 if "types given" in peer else 2)
+        work = f"`refreg fit`, CSV of {sized(count):,} × {predictors}{kind}"
+        yield Row(work, ours, peer, theirs, 2)
 
 
 def with_flint(x, y):
@@ -262,6 +262,7 @@ def start():
 
 SHAPES = {
     "three decimals": lambda k, row: "{:.3f},{:.3f}".format(*row),
+    "varying decimals": lambda k, row: "{:g},{:g}".format(*row),
     "17-digit floats": lambda k, row: "{!r},{!r}".format(*row),
     "exponents": lambda k, row: "{:.18e},{:.6E}".format(*row),
     "quoted cells": lambda k, row: '"{:.3f}","{:.3f}"'.format(*row),
@@ -297,10 +298,23 @@ def growth():
     print_table(["work", *(f"{count:,} rows" for count in counts), "growth"], table)
 
 
+def terms():
+    """Exact numbers lengthen with the terms, so here the cost does not grow in proportion."""
+    table = []
+    for command, counts in [("fit", (20, 100, 200)), ("trace --steps 1000 -y y", (20, 60))]:
+        for count in (max(round(count * settings.scale), 2) for count in counts):
+            write_csv(2000, count, lambda k, row: ",".join(map("{:.3f}".format, row)))
+            table.append(
+                [f"`{command}`", str(count), shown(process(*REFREG, *command.split(), "data.csv"))]
+            )
+    print_table(["work, on 2,000 rows", "predictors", "time"], table)
+
+
 FLINT = "python-flint", with_flint
 ROWS = {
     "csv-long": partial(file_fit, 1_000_000, 1),
     "csv-wide": partial(file_fit, 100_000, 10),
+    "csv-digits": partial(file_fit, 100_000, 10, "{!r}", ", 17 digits"),
     "floats-10": partial(
         float_fit, 10_000, 10, [(*FLINT, 2), ("SymPy", with_sympy, 50), ("mpmath", with_mpmath, 50)]
     ),
@@ -309,6 +323,7 @@ ROWS = {
     "descent": descent,
     "start": start,
 }
+TABLES = {"growth": growth, "terms": terms}
 
 
 def print_table(names, rows):
@@ -319,11 +334,11 @@ def print_table(names, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}, growth")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS | TABLES))
     parser.add_argument("--repeat", type=int, help="runs of each (default: 3)")
     parser.add_argument("--scale", type=float, help="a share of the rows, for a quick look")
-    chosen = parser.parse_args(namespace=settings).rows or [*ROWS, "growth"]
-    if odd := set(chosen) - {*ROWS, "growth"}:
+    chosen = parser.parse_args(namespace=settings).rows or [*ROWS, *TABLES]
+    if odd := set(chosen) - {*ROWS, *TABLES}:
         parser.error(f"no row is called {min(odd)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
@@ -332,8 +347,9 @@ def main():
             print_table(
                 ["work", "refreg", "peer", "its time", "ratio", "target"], map(Row.cells, rows)
             )
-        if "growth" in chosen:
-            growth()
+        for name in chosen:
+            if name in TABLES:
+                TABLES[name]()
     return any(row.missed for row in rows)
 
 

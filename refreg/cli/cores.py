@@ -1,7 +1,7 @@
 """What the command line adds for a large file: every core, and a sign of life.
 
-Workers are forked for one pass and fed through pipes. That needs no thread, and starts and ends in
-a tenth of the time of a ProcessPoolExecutor, which serves where there is no fork.
+Workers are forked for one pass and fed through pipes. That needs no thread, and starts and ends
+sooner than a ProcessPoolExecutor, which serves where there is no fork.
 """
 
 import os
@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from refreg.errors import Error
-from refreg.tables.jobs import IN_FLIGHT, WORKER_LOST, Job, Mapper, in_order
+from refreg.tables.jobs import WORKER_LOST, Job, Mapper, in_order
 from refreg.tables.records import Piece
 
 MAX_WORKERS = 32  # one process reads for all, and feeds about this many
@@ -87,21 +87,23 @@ def _forked(count: int, job: Job, pieces: Iterable[Piece]) -> Iterator[Any]:
 
 def _shared(workers: list[_Worker], pieces: Iterable[Piece]) -> Iterator[Any]:
     """Each piece goes to whoever is idle. Results, and so errors, come in the order of the file."""
-    numbered, idle, due = enumerate(pieces), workers.copy(), 0
+    numbered, idle, busy, due = enumerate(pieces), workers.copy(), list[_Worker](), 0
     early: dict[int, Any] = {}
     ahead = next(numbered, None)
-    while ahead or early or len(idle) < len(workers):
-        if ahead and idle and len(early) < IN_FLIGHT:
-            idle.pop().send(*ahead)
+    while ahead or early or busy:
+        if ahead and idle and len(early) < 2 * len(workers):
+            busy.append(idle.pop())
+            busy[-1].send(*ahead)
             ahead = next(numbered, None)
         elif due in early:
             outcome, due = early.pop(due), due + 1
             if isinstance(outcome, Exception):
                 raise outcome
             yield outcome
-        else:
-            idle += (finished := select.select(workers, [], [])[0])
-            early.update(worker.receive() for worker in finished)
+        else:  # the oldest that is ready, so that few results wait here
+            idle.append(select.select(busy, [], [])[0][0])
+            busy.remove(idle[-1])
+            early.update([idle[-1].receive()])
 
 
 def _pooled(count: int, job: Job, pieces: Iterable[Piece]) -> Iterator[Any]:
