@@ -183,7 +183,8 @@ def test_the_global_decimal_context_is_neither_read_nor_changed():
         texts += [model.render(name) for name in ("text", "json", "svg")]
         return [*texts, *map(float, values), model.aic > 1.5, refreg.stats(y).render("html")]
 
-    hostile = decimal.Context(1, decimal.ROUND_UP, -1, 1, 0, 1, [], list(decimal.Context().flags))
+    signals = list(decimal.DefaultContext.flags)
+    hostile = decimal.Context(1, decimal.ROUND_UP, -1, 1, 0, 1, [], signals)
     y = [Decimal("3.25"), 8, 7, 14, 18, "1234.5"]
     with decimal.localcontext(hostile) as context:
         before, found = repr(context), report(y)

@@ -260,6 +260,8 @@ def test_odd_arguments_are_read_or_refused():
         refreg.fit(X, Y, intercept="no")
     with open(__file__) as file, pytest.raises(Error, match="open file"):
         refreg.fit(data=file)
+    with pytest.raises(Error, match="there are no data"):
+        refreg.fit(data={})
     with pytest.raises(Error, match="data="):
         refreg.fit("homes.csv")
 

@@ -144,8 +144,10 @@ def held(columns: Named, floats: Floats) -> HeldRows:
 def named_columns(data: Any) -> list[tuple[Any, Any]]:
     """The columns of a mapping, a DataFrame or a NumPy array with named fields. Else none."""
     if hasattr(data, "items") and getattr(data, "ndim", 2) == 2:
-        check_alignment(*(values for _, values in data.items()))
-        return list(data.items())
+        if not (pairs := list(data.items())):
+            raise Error("there are no data")
+        check_alignment(*(values for _, values in pairs))
+        return pairs
     fields = getattr(getattr(data, "dtype", None), "names", None)
     return [(name, data[name]) for name in fields or ()]
 
