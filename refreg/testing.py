@@ -9,13 +9,26 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from refreg.api.verifying import File, Names, known_failures, select, verify
+from refreg.descent.objectives import find_loss
 from refreg.oracle.cases import Case
-from refreg.oracle.causes import explain
 from refreg.oracle.examining import Examiner
 from refreg.oracle.functions import Functions
 from refreg.oracle.report import Report, Subject
+from refreg.oracle.targets import FLOAT64, Precision
 
 __all__ = ["assert_case", "assert_verified", "cases"]
+
+
+class _Case(Case):
+    """A case that knows the precision that it was set at."""
+
+    precision: Precision = FLOAT64
+
+    @classmethod
+    def of(cls, case: Case, precision: Precision) -> "_Case":
+        made = cls(*case)
+        made.precision = precision
+        return made
 
 
 def assert_verified(*implementation: Any, **options: Any) -> Report:
@@ -44,9 +57,12 @@ def cases(
 
     known = known_failures(expected_failures)
     xfail = pytest.mark.xfail(reason="expected failure", raises=AssertionError, strict=True)
+    selection = select(only, level, suite=suite, precision=precision)
     return [
-        pytest.param(case, id=case.id, marks=[xfail] * (case.id in known))
-        for case in select(only, level, suite=suite, precision=precision).fixed()
+        pytest.param(
+            _Case.of(case, selection.precision), id=case.id, marks=[xfail] * (case.id in known)
+        )
+        for case in selection.fixed()
         if case.expected
     ]
 
@@ -61,12 +77,18 @@ def assert_case(
     >>> assert_case(cases("mean")[0].values[0], lambda x: sum(x) / len(x))
     """
     __tracebackhide__ = True
-    result = Examiner(Functions({case.op: function}, numpy), loss=loss, strict=True).grade_one(case)
+    precision = getattr(case, "precision", FLOAT64)
+    loss = loss and find_loss(loss).name
+    examiner = Examiner(Functions({case.op: function}, numpy), precision, loss=loss, strict=True)
+    result = examiner.grade_one(case)
     if result.status == "skipped":
         from unittest import SkipTest  # which pytest honours too
 
         raise SkipTest(result.note)
     if result.status == "failed":
-        explain([result])
-        subject = Subject.of_functions({case.op: function}, {"numpy": numpy, "loss": loss})
-        raise AssertionError(f"\n{Report(subject, [result])}")
+        examiner.explain([result])
+        options = {"numpy": numpy, "loss": loss, "strict": True}
+        options["precision"] = precision is not FLOAT64 and precision.name
+        subject = Subject.of_functions({case.op: function}, options)
+        report = Report(subject, [result], precision.name, witnesses=examiner.witnesses)
+        raise AssertionError(f"\n{report}")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import product, starmap
 from json import dumps, loads
 from typing import Any, NamedTuple
 
@@ -15,11 +15,30 @@ from refreg.oracle.targets import Expected, Precision, Target
 
 SLOPE_FIRST = "The slope comes before the intercept."
 TERMS = ("coefficients", "std_errors", "p_values", "gradient", "final")  # lists with one for each
-SKIPS = {"": "", "first": "starts at step 1", "last": "ends before the last update"}
+SPARSE = 5  # a sampled history holds at most one step in this many
+
+
+class History(NamedTuple):
+    """Which of the steps from 0 a history holds. Of a sample, only the first is known."""
+
+    steps: slice
+    words: str
+    sampled: bool = False
+
+
+HISTORIES = {
+    "": History(slice(None), ""),
+    "from 1": History(slice(1, None), "starts at step 1"),
+    "before": History(slice(-1), "ends before the last update"),
+    "end": History(slice(-1, None), "holds only the last"),
+    "before end": History(slice(-2, -1), "holds only the one before the last update"),
+    "some": History(slice(1), "leaves steps out, so only step 0 is graded", True),
+    "some from 1": History(slice(1, 2), "leaves steps out, so only step 1 is graded", True),
+}
 
 
 class Filled(float):
-    """The right value, standing in for the one entry that a history leaves out."""
+    """The right value, standing in for an entry that a history leaves out."""
 
 
 class Conventions(NamedTuple):
@@ -29,7 +48,7 @@ class Conventions(NamedTuple):
     from_zeros: bool = False  # since it is given no start
     slope_first: bool = False  # in what it returns
     start_too: bool = False
-    points: str = ""  # which step this history skips
+    points: str = ""  # of HISTORIES
     losses: str = ""
     ddof: int = 0
 
@@ -43,8 +62,8 @@ class Conventions(NamedTuple):
             f"The loss is {self.loss}.": self.loss,
             "It starts from zeros.": self.from_zeros,
             SLOPE_FIRST: self.slope_first,
-            f"Its history of points {SKIPS[self.points]}.": self.points,
-            f"Its history of losses {SKIPS[self.losses]}.": self.losses,
+            f"Its history of points {HISTORIES[self.points].words}.": self.points,
+            f"Its history of losses {HISTORIES[self.losses].words}.": self.losses,
             "Standardizing divides by n − 1.": self.ddof,
         }
         return [sentence for sentence, holds in said.items() if holds]
@@ -52,20 +71,18 @@ class Conventions(NamedTuple):
     def translated(self, case: Case, precision: Precision) -> Case:
         """The case under its own loss and start. The rate changes so that the steps do not."""
         if self.from_zeros and case.expected:
-            case = _from_zeros(dumps(case._replace(expected={})), precision)
+            case = _recomputed(case, precision, start=_zeros(case.inputs["start"]))
         if self.loss in (None, case.inputs.get("loss")):
             return case
-        own, set_for, n = (
-            LOSSES[str(self.loss)],
-            LOSSES[case.inputs["loss"]],
-            row_count(case.inputs),
-        )
+        if not (n := row_count(case.inputs)) or not case.expected:
+            return case._replace(expected={})
+        own, set_for = LOSSES[str(self.loss)], LOSSES[case.inputs["loss"]]
         batch = min(case.inputs.get("size", n), n)
-        if not n or (n % batch and own.averaged != set_for.averaged):
-            return case._replace(expected={})  # no one rate makes a short last batch agree
         inputs = {**case.inputs, "loss": self.loss}
         if "rate" in inputs:
             inputs["rate"] *= float(set_for.scale(batch) / own.scale(batch))
+        if n % batch and own.averaged != set_for.averaged:
+            return _recomputed(case, precision, **inputs)  # the short last batch steps otherwise
         factor = own.scale(n) / set_for.scale(n)
         scaled = {
             k: _times(v, factor) for k, v in case.expected.items() if k not in ("points", "final")
@@ -91,16 +108,11 @@ class Conventions(NamedTuple):
         """Its answer, in the order and on the scale of the table."""
         found = dict(values)
         if self.slope_first:
-            swapped = {"intercept": "slope", "slope": "intercept"}
-            found = {
-                swapped.get(k, k): _last_first(v) if k in TERMS else v for k, v in found.items()
-            }
-            found |= (
-                {"points": list(map(_last_first, found["points"]))} if "points" in found else {}
-            )
-        for name, skips in (("points", self.points), ("losses", self.losses)):
-            if skips and name in found:
-                found = _completed(found, name, skips, case)
+            found = dict(starmap(_intercept_first, found.items()))
+        for name, kind in (("points", self.points), ("losses", self.losses)):
+            # The first of a sample says too little to stand alone.
+            if kind and name in found and len(found) > HISTORIES[kind].sampled:
+                found[name] = _completed(found[name], name, HISTORIES[kind], case)
         if self.ddof and "z" in found and (n := len(found["z"])) > 1:
             found["z"] = [z * math.sqrt(n / (n - 1)) for z in found["z"]]
         return found
@@ -118,18 +130,22 @@ def possible(
     choices = product(
         [*losses] if "loss" in unsaid else [None],
         orders,
-        SKIPS if "points" in operation.values else [""],
-        SKIPS if "losses" in operation.values else [""],
+        [*HISTORIES][:3] if "points" in operation.values else [""],
+        HISTORIES if "losses" in operation.values else [""],
         [0, 1] if op == "standardize" else [0],
     )
     for loss, (slope_first, start_too), points, history, ddof in choices:
         yield Conventions(loss, zeros, slope_first, start_too, points, history, ddof)
 
 
+def _recomputed(case: Case, precision: Precision, **changes: Any) -> Case:
+    return _solved(dumps(case._replace(inputs={**case.inputs, **changes}, expected={})), precision)
+
+
 @lru_cache(1024)  # a class of submissions shares the work
-def _from_zeros(record: str, precision: Precision) -> Case:
+def _solved(record: str, precision: Precision) -> Case:
     case = Case(*loads(record))
-    return case.with_inputs({**case.inputs, "start": _zeros(case.inputs["start"])}).at(precision)
+    return case.with_inputs(case.inputs).at(precision)
 
 
 def _zeros(like: Any) -> Any:
@@ -140,21 +156,29 @@ def _last_first(values: list[float]) -> list[float]:
     return values[-1:] + values[:-1]
 
 
+def _intercept_first(name: str, value: Any) -> tuple[str, Any]:
+    if name == "points":
+        return name, list(map(_last_first, value))
+    swapped = {"intercept": "slope", "slope": "intercept"}
+    return swapped.get(name, name), _last_first(value) if name in TERMS else value
+
+
 def _times(expected: Expected, factor: Fraction) -> Expected:
     if isinstance(expected, Target):
         return Target(expected.nearest * factor, expected.allowance * factor)
     return [_times(each, factor) for each in expected] if isinstance(expected, list) else expected
 
 
-def _completed(values: dict[str, Any], name: str, skips: str, case: Case) -> dict[str, Any]:
-    expected: Any = case.expected.get(name)
-    if expected:
-        filled = _filled(expected[0 if skips == "first" else -1])
-    elif (name, skips) == ("points", "first"):
-        filled = case.inputs["start"]
-    else:  # a long run is graded on its last point alone
-        return {key: value for key, value in values.items() if key != name}
-    return values | {name: [filled, *values[name]] if skips == "first" else [*values[name], filled]}
+def _completed(given: list[Any], name: str, history: History, case: Case) -> list[Any]:
+    """With the steps that it leaves out filled in. A long run has only its last point to go by."""
+    steps = case.inputs["steps"]
+    whole: list[Any] = _filled(case.expected.get(name, []))
+    whole = whole or [_filled(case.expected.get("final", []) if name == "points" else None)] * (
+        steps + 1
+    )
+    is_sample = history.sampled and len(given) <= 1 + steps // SPARSE
+    whole[history.steps] = given[:1] if is_sample else given
+    return whole
 
 
 def _filled(expected: Any) -> Any:

@@ -6,7 +6,7 @@ This only proposes. Every case is then graded under the one proposal, at its own
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 from refreg.oracle.cases import Case, golden_cases
@@ -14,6 +14,7 @@ from refreg.oracle.claims import Claim, Replay
 from refreg.oracle.conventions import Conventions
 from refreg.oracle.mistakes.looping import Printed
 from refreg.oracle.operations import row_count
+from refreg.oracle.references.runs import LISTED_STEPS
 from refreg.oracle.replays import Form, claims_of, is_run, loop_for, replays, targets_of
 
 Answered = tuple[Case, Mapping[str, Any]]
@@ -22,11 +23,12 @@ PROBES = 4
 NEAR = 1e-4  # wide enough for single precision
 
 
-def probes(op: str) -> Iterator[Case]:
-    """Small, ordinary cases with a few steps; more than are needed, as some may be skipped."""
+def probes(op: str) -> list[Case]:
+    """Small, ordinary cases, those of a few steps first. Some may be skipped or refused."""
     easy = (case for case in golden_cases() if case.op == op and case.level == "basic")
-    small = (c for c in easy if 2 <= c.inputs.get("steps", 2) <= 8 and row_count(c.inputs) <= 20)
-    return islice((c for c in small if row_count(c.inputs) not in range(1, 5)), 3 * PROBES)
+    small = (c for c in easy if row_count(c.inputs) in (0, *range(5, 21)))
+    short = (c for c in small if 2 <= c.inputs.get("steps", 2) <= LISTED_STEPS)
+    return sorted(short, key=lambda case: case.inputs.get("steps", 0) > 8)
 
 
 def detect(options: Iterable[Conventions], answers: Sequence[Answered]) -> tuple[Conventions, bool]:

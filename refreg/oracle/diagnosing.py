@@ -1,23 +1,18 @@
-"""Naming the mistake behind a run's failures, or else saying what is known of them."""
+"""Naming the mistake behind a run's failures."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
-from refreg.oracle.claims import Claim, Evidence, Key, Replay
+from refreg.oracle.cases import Case
+from refreg.oracle.claims import Evidence, Key, Replay
 from refreg.oracle.grading import Graded
-from refreg.oracle.observations import SINGLE_PRECISION, common_ratio, dropped_column, offset_digits
-from refreg.oracle.operations import OPERATIONS
-from refreg.oracle.references.columns import moments_of
-from refreg.oracle.replays import Form, evidence_of, model_for, replays
-from refreg.oracle.targets import FLOAT64, PRECISIONS, Precision, Target
+from refreg.oracle.operations import OPERATIONS, row_count
+from refreg.oracle.replays import Form, evidence_of, replays
+from refreg.oracle.targets import Precision, Slack, Target
 
 WITNESSES = 80  # the golden cases of one operation, and some random ones
-NEEDS_A_SHAPE = (
-    "If the function takes a column of ones, one plain x, or returns other things,"
-    " give its call shape, as in name(X1, y, …) -> …"
-)
 
 
 def name_mistakes(results: Sequence[Graded], precision: Precision) -> None:
@@ -40,7 +35,12 @@ def _name(answered: Sequence[Graded], precision: Precision) -> None:
 
     def agrees(i: int, form: Form) -> bool:
         evidence, forms = tried(i)
-        return evidence.agrees_with(forms[form]) if form in forms else not answered[i].miss
+        if form not in forms:
+            return not answered[i].miss
+        return evidence.agrees_with(forms[form]) or (
+            "losses" in OPERATIONS[answered[i].op].values
+            and _as_unsteady(evidence, answered[i].case, form, forms[form]).agrees_with(forms[form])
+        )
 
     level = min(result.level for result in answered if result.miss)  # basic, then edge, then hard
     easy = [i for i, r in enumerate(answered) if r.level == "basic" or r.level == level != "edge"]
@@ -61,66 +61,19 @@ def _name(answered: Sequence[Graded], precision: Precision) -> None:
             result.causes = list(dict.fromkeys(form[0] for form in found if agrees(i, form)))
 
 
-def remarks(
-    shown: Graded, group: Sequence[Graded], every: Sequence[Graded], precision: Precision
-) -> list[str]:
-    """What is known of a group of failures that no mistake explains. `every` is its operation's."""
-    if shown.causes:
-        return []
-    basic = [result for result in every if result.level == "basic" and result.status != "skipped"]
-    if not shown.miss or shown.miss.kind == "length":
-        hopeless = (
-            all(result.status == "failed" for result in basic) and "shape" in shown.reply.unsaid
-        )
-        return [NEEDS_A_SHAPE] * (hopeless and "rows" in OPERATIONS[shown.op].inputs)
-    found = _in_common(basic, precision) if shown.level == "basic" else _offsets(group)
-    model = model_for(shown.op, shown.case.inputs)
-    claims = evidence_of(shown.case, shown.reply.values).claims
-    got = {claim.key[1]: claim for claim in claims if claim.key[0] == "coefficients"}
-    said = (model and dropped_column(model, got)) or next(found, None)
-    return [said] if isinstance(said, str) else []
+def _as_unsteady(evidence: Evidence, case: Case, form: Form, replay: Replay) -> Evidence:
+    """With the allowances of the mistaken run. It magnifies its own rounding as it does a nudge
+    to its start, and a parameter that has run away drowns the last digits of the others."""
+    e, start = Slack(row_count(case.inputs), evidence.precision).e, case.inputs["start"]
+    nudge = e * max(map(abs, start))
+    start = [w + nudge / (j + 1) for j, w in enumerate(start)]
+    nudged = replays(case.op, {**case.inputs, "start": start}, evidence.targets)[form]
 
+    def target(key: Key) -> Target | None:
+        if not (usual := evidence.targets(key)):
+            return None
+        point = (abs(replay(("points", key[1], j)) or 0.0) for j in range(len(start)))
+        more = abs((nudged(key) or 0.0) - (replay(key) or 0.0)) + e * max(point)
+        return usual._replace(allowance=usual.allowance + more) if math.isfinite(more) else usual
 
-def _in_common(basic: Sequence[Graded], precision: Precision) -> Iterator[str]:
-    """What holds of the answers to every well-conditioned case."""
-    claims: list[Claim] = []
-    targets: dict[Key, Target] = {}
-    for result in basic[:WITNESSES]:
-        evidence = evidence_of(result.case, result.reply.values)
-        for claim in evidence.claims:
-            if target := evidence.targets(claim.key):
-                claims.append(claim._replace(key=(result.id, *claim.key)))
-                targets[claims[-1].key] = target
-    evidence = Evidence(claims, targets.get)
-    wrong = [claim for claim in claims if not evidence.is_right(claim)]
-    if not wrong or not all(math.isfinite(claim.got) for claim in wrong):
-        return
-    if ratio := common_ratio(evidence):
-        yield f"Every wrong value is {ratio} times the right one."
-    for places in range(11) if len(wrong) > 4 else ():
-        unit = 10.0**-places
-        fits = (c._replace(unit=unit).fits(*targets[c.key][:2]) for c in wrong)
-        if all(round(claim.got, places) == claim.got for claim in wrong) and all(fits):
-            yield f"The answers are right, but rounded to {places} places: return them whole."
-    wider = PRECISIONS["float32"].unit / FLOAT64.unit
-    shares = sorted(abs(c.got - targets[c.key].nearest) / targets[c.key].allowance for c in wrong)
-    most = 2 * sum(result.status == "failed" for result in basic) > len(basic)
-    if precision is FLOAT64 and most and shares[-1] < wider < 1e4 * shares[len(shares) // 2]:
-        yield SINGLE_PRECISION
-
-
-def _offsets(group: Sequence[Graded]) -> Iterator[str]:
-    """Whether it fails only far from zero, and the worse the further."""
-    points = []
-    for result in group[:WITNESSES]:
-        inputs = result.case.inputs
-        columns = [inputs[name] for name in ("x", "y") if name in inputs]
-        columns += zip(*inputs.get("rows", []), strict=True)
-        offset = offset_digits(moments_of(x=column) for column in columns)
-        points.append((offset, (result.miss and result.miss.digits_right) or 0.0))
-    (near, kept), (far, left) = min(points), max(points)
-    if near >= 2 and far >= near + 1 and kept > left:
-        yield (
-            f"It loses digits as the data move from zero: {kept:.0f} are right at 1e{near:.0f}"
-            f" times their spread, and {left:.0f} at 1e{far:.0f}. Subtract the mean first."
-        )
+    return evidence._replace(targets=target)

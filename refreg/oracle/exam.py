@@ -61,7 +61,9 @@ class Exam(NamedTuple):
         precision = self.selection.precision
         examiner = Examiner(ask, precision, live=live, loss=self.loss, strict=self.strict)
         results = examiner.run(self.selection)
-        return Report(subject, results, precision.name, self.required, self.known)
+        return Report(
+            subject, results, precision.name, self.required, self.known, examiner.witnesses
+        )
 
     @property
     def _settings(self) -> dict[str, Any]:

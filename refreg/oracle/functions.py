@@ -1,26 +1,34 @@
-"""Plain Python functions as an implementation: how they are called, and what they may return."""
+"""Plain Python functions as an implementation: calling them, and what their errors mean."""
 
+import os
+import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from refreg.errors import Error, quoted
-from refreg.exact.values import Undefined
 from refreg.oracle.cases import Case
 from refreg.oracle.operations import Inputs, Operation, find_operation
 from refreg.oracle.protocol import Reply, reply_in
-from refreg.oracle.shapes import Unsuited, shape_for
+from refreg.oracle.returned import as_shape_says, by_depth, by_name
+from refreg.oracle.shapes import Unsuited, bare, value_of
+from refreg.oracle.signatures import shape_for
 
 Function = Callable[..., Any]
+
+_HERE = os.path.dirname(__file__)
+_LIBRARIES = (sys.prefix, sys.base_prefix)
 
 
 class Functions:
     """A function for each of some operations, alone or with a call shape, called in this process.
 
     >>> Functions({"mean": (lambda a, b: a[0] + b, "(x, 2) -> mean")}).answer("mean", {"x": [1.0]})
-    {'values': {'mean': 3.0}, 'unsaid': ''}
+    {'values': {'mean': 3.0}, 'unsaid': 'function'}
     """
 
     def __init__(
@@ -56,122 +64,75 @@ class _Call:
         if not callable(function):
             raise Error(f"{op.name} needs a function, not {quoted(function)}")
         self.op, self.function, self.shape = op, function, shape_for(op, function, shape)
-        self._array = _numpy_array() if arrays else None
-        self._takes_lists = False
-        self._unsaid = {*self.shape.withheld, *["shape"] * (not shape)}
+        self._array = _numpy("array") if arrays else None
+        self._unsaid = {"function", *self.shape.withheld, *["shape"] * (not shape)}
 
     @property
     def unsaid(self) -> str:
         return " ".join(sorted(self._unsaid))
 
     def values(self, inputs: Inputs) -> dict[str, Any]:
+        """Code that cannot work on lists, such as `X @ theta`, gets arrays from then on."""
+        try:
+            return self._values(inputs)
+        except (TypeError, AttributeError):
+            if self._array or not find_spec("numpy"):
+                raise
+        self._array = _numpy("array")
+        self._unsaid.add("arrays")
+        try:
+            return self._values(inputs)
+        except (TypeError, AttributeError):
+            self._array = None  # so that was not the trouble
+            self._unsaid.remove("arrays")
+            raise
+
+    def _values(self, inputs: Inputs) -> dict[str, Any]:
         result = self._result(inputs)
-        if not (names := self.shape.results):
-            plain = _plain(result, self.op.values)
-            self._unsaid |= set() if isinstance(plain, dict) else {"names"}
-            return _named(plain, self.op)
-        parts = list(result) if len(names) > 1 and isinstance(result, Iterable) else [result]
-        if len(parts) != len(names):
-            raise TypeError(f"its shape names {len(names)} results, and it returned {len(parts)}")
-        plain = [None if name == "_" else _plain(p) for name, p in zip(names, parts, strict=True)]
-        return self.shape.named(list(map(_without_columns, plain)))
+        self._unsaid = (
+            self._unsaid - {"result"} if result is not None else self._unsaid | {"result"}
+        )
+        if self.shape.results and result is not None:
+            return as_shape_says(result, self.shape)
+        if (named := by_name(result, self.op)) or isinstance(result, Mapping):
+            return named
+        self._unsaid.add("names")
+        return by_depth(result, self.op, inputs)
 
     def _result(self, inputs: Inputs) -> Any:
-        """Code that cannot work on lists, such as `X @ theta`, gets arrays from then on."""
-        positional, keywords = self.shape.bound(inputs, self._fresh)
-        try:
-            result = self.function(*positional, **keywords)
-        except (TypeError, AttributeError):
-            if self._array or self._takes_lists or not find_spec("numpy"):
-                raise
-            self._array = _numpy_array()
-            try:
-                result = self._result(inputs)
-            except (TypeError, AttributeError):
-                self._array = None  # so that was not the trouble
-                raise
-            self._unsaid.add("arrays")
-        self._takes_lists = not self._array
+        """A method that returns nothing, as `fit` often does, leaves its results in its object."""
+        first, *others = self.shape.calls
+        value = partial(self._fresh, inputs)
+        result = first.made(self.function, value)
+        for call in others:
+            returned = call.made(getattr(result, call.method), value)
+            result = result if returned is None else returned
         return result
 
-    def _fresh(self, value: Any) -> Any:
+    def _fresh(self, inputs: Inputs, word: str) -> Any:
         """A copy, so that a function that changes its arguments harms no other case."""
+        value = value_of(bare(word), inputs)
         if not isinstance(value, list):
             return value
-        if self._array:
-            return self._array(value, dtype=float)
+        if array := self._array if word == bare(word) else _numpy("matrix"):
+            return array(value, dtype=float)
         return [entry.copy() if isinstance(entry, list) else entry for entry in value]
 
 
 def described(error: BaseException) -> str:
-    """An exception in one line, with the place that raised it."""
+    """An exception in one line, with the last place in the user's own code that it passed."""
     text = " ".join(str(error).split())[:200]
     every = traceback.extract_tb(error.__traceback__)[1:]
-    frames = [frame for frame in every if not frame.filename.startswith(("<", __file__))]
+    frames = [frame for frame in every if not frame.filename.startswith(("<", _HERE))]
+    frames = [f for f in frames if not f.filename.startswith(_LIBRARIES)] or frames
     file = frames[-1].filename.replace("\\", "/").rpartition("/")[2] if frames else ""
     place = f" ({file}, line {frames[-1].lineno})" if file else ""
     return f"{type(error).__name__}{': ' * bool(text)}{text}{place}"
 
 
-def _numpy_array() -> Function:
+def _numpy(name: str) -> Function:
     try:
-        import numpy
+        function: Function = getattr(import_module("numpy"), name)
     except ImportError:
         raise Error("arrays need NumPy, which is not installed") from None
-    array: Function = numpy.array
-    return array
-
-
-def _plain(value: Any, names: Iterable[str] = ()) -> Any:
-    """Floats in lists and tuples; and a dictionary, if the value has any of these names."""
-    if names and isinstance(value, Mapping):
-        return {str(name): _plain(entry) for name, entry in value.items()}
-    found = {name: getattr(value, name) for name in names if hasattr(value, name)}
-    if found := {name: _plain(entry) for name, entry in found.items() if not callable(entry)}:
-        return found
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if value is None or isinstance(value, Undefined):
-        return None
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        entries = map(_plain, value.values() if isinstance(value, Mapping) else value)
-        return (tuple if names and isinstance(value, tuple) else list)(entries)
-    is_number = hasattr(value, "__float__") and not isinstance(value, bool)
-    return float(value) if is_number else f"<{type(value).__name__}>"
-
-
-def _named(result: Any, op: Operation) -> dict[str, Any]:
-    """Each part of a result takes the first name that is left for something of its depth."""
-    if isinstance(result, dict):
-        return result
-    if op.name != "rolling":  # whose [[mean], [variance]] of one window looks just the same
-        result = _without_columns(result)
-    whole = next((name for name, depth in op.values.items() if depth == _depth(result)), None)
-    several = isinstance(result, tuple) and len(result) <= len(op.values) and _depth(result) > 1
-    if isinstance(result, list | tuple) and (several or not whole or _is_ragged(result)):
-        named: dict[str, Any] = {}
-        for part in result:
-            left = (n for n, depth in op.values.items() if depth == _depth(part) and n not in named)
-            named[next(left, "")] = part
-        if "" not in named:
-            return named
-    first = next(iter(op.values))
-    name = first if result is None else whole or first
-    return {name: list(result) if isinstance(result, tuple) else result}
-
-
-def _without_columns(value: Any) -> Any:
-    """A column vector, as NumPy code often keeps its coefficients, is a list."""
-    if isinstance(value, tuple):
-        return tuple(map(_without_columns, value))
-    if _depth(value) > 1 and all(isinstance(row, list) and len(row) == 1 for row in value):
-        return [row[0] for row in value]
-    return [_without_columns(part) for part in value] if _depth(value) > 2 else value
-
-
-def _depth(value: Any) -> int:
-    return 1 + max(map(_depth, value), default=0) if isinstance(value, list | tuple) else 0
-
-
-def _is_ragged(parts: Iterable[Any]) -> bool:
-    return len(set(map(_depth, parts))) > 1
+    return function

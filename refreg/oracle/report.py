@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -27,8 +28,7 @@ class Subject(NamedTuple):
 
     @classmethod
     def of_functions(cls, functions: Mapping[str, object], options: Mapping[str, object]) -> Self:
-        names = {op: getattr(function, "__name__", "") for op, function in functions.items()}
-        words = [f"{op}={name if name.isidentifier() else 'f'}" for op, name in names.items()]
+        words = [f"{op}={_as_typed(function)}" for op, function in functions.items()]
         more = [f"{name}={value!r}" for name, value in options.items() if value]
         return cls(", ".join(words), [*words, *more], in_python=True)
 
@@ -36,6 +36,12 @@ class Subject(NamedTuple):
         if self.in_python:
             return f"refreg.verify({', '.join(self.words)}, cases={case_id!r})"
         return shlex.join(["refreg", "verify", "--case", case_id, *self.words])
+
+
+def _as_typed(function: object) -> str:
+    if isinstance(function, tuple):
+        return f"({_as_typed(function[0])}, {function[1]!r})"
+    return name if (name := getattr(function, "__name__", "")).isidentifier() else "f"
 
 
 class Tally(NamedTuple):
@@ -95,11 +101,12 @@ class Report(Result):
         precision: str = "float64",
         required: Collection[str] = (),
         known: Collection[str] = (),
-        stderr: str = "",
+        witnesses: Sequence[Graded] = (),
     ) -> None:
         """`required` operations must not be skipped. `known` holds the ids expected to fail."""
         self.subject, self.implementation, self.cases = subject, subject.name, cases
-        self.precision, self.required, self.stderr = precision, required, stderr
+        self.precision, self.required, self.stderr = precision, required, ""
+        self._seen = [*map(copy, cases), *witnesses]  # as they were, expected or not
         self.suite = max(result.case.since for result in cases)
         for result in cases:
             if result.id in known:
@@ -144,12 +151,12 @@ class Report(Result):
         return [self._group(cause, groups[op, cause]) for op, cause in ranked]
 
     def _group(self, cause: str, failures: Sequence[Graded]) -> Group:
-        from refreg.oracle.diagnosing import remarks
+        from refreg.oracle.remarks import remarks
 
         first = min(failures, key=prominence)
         shown, command = first.shrunk or first, self.subject.reproduce(first.id)
         case, shrunk = shown.case, shown is not first
-        every = [result for result in self.cases if result.op == case.op]
+        every = [result for result in self._seen if result.op == case.op]
         known = remarks(first, failures, every, PRECISIONS[self.precision])
         return Group(
             *(case.op, cause, len(failures), case.id, case.shows, case.inputs, shrunk),
@@ -180,7 +187,7 @@ def _verdict(op: str, results: Sequence[Graded]) -> Verdict:
     compared = {name for result in results for name in result.graded}
     names = [name for name in OPERATIONS[op].values if name in compared]
     mistakes = list(dict.fromkeys(name for result in results for name in result.mistakes))
-    conventions = results[0].conventions.in_words()
+    conventions = results[0].conventions.in_words() if compared else []
     conventions += [GIVEN_ARRAYS] * any("arrays" in result.reply.unsaid for result in results)
     return Verdict(op, _in_words(results, levels), levels, names, mistakes, conventions)
 

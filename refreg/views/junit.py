@@ -40,4 +40,5 @@ def _add_suite(root: Element, op: str, results: Sequence[Graded], report: Report
             cause = result.cause or ""
             message = printable(finding(result.miss, result.note) or cause)
             failure = SubElement(test, "failure", type=cause, message=message)
-            failure.text = printable(report.subject.reproduce(result.id))
+            lines = [f"{name}: {why} {cure}" for name, why, cure in result.causes]
+            failure.text = "\n".join(map(printable, [*lines, report.subject.reproduce(result.id)]))
