@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction as F
 
+import mpmath
 import pytest
 
 import refreg
@@ -44,6 +45,8 @@ NEARLY_CRITICAL = F(19, 10) - F(1, 10**30)  # for x² with momentum 0.9
         ("--rate 1e-31 --momentum 0.5 --steps 99 --float", "after 0 updates", None),
         # From (10, 10) the only curvature that is felt is 100.
         ("100xy", "The rate is 0.005", "Diverges"),
+        ("x^4 --accuracy 0.001", "that accuracy: this cannot be worked out beyond degree 2", None),
+        ("--rate 1 --accuracy 0.001", "that accuracy: the run diverges", None),
         ("--steps 1e12", "x[1,000,000,000,000] ≈", "₀₀₀₀"),
     ],
 )
@@ -65,6 +68,15 @@ def test_a_wide_enclosure_is_not_taken_for_a_near_one():
     # The roots are −0.9 and a hair above −1, so the swing is 10·(1 + 0.9)/(1 − 0.9) for ages.
     run = refreg.trace("x^2", rate=NEARLY_CRITICAL, momentum=0.9, steps=10**18)
     assert (run.distance.rounded(6), run.converged) == (190, False)
+
+
+def test_a_settling_gradient_keeps_its_digits_while_they_can_be_had():
+    run = refreg.trace("(x^2-1)^2", start=0.5, rate=0.1, steps=1000)
+    with mpmath.workdps(800):
+        x = mpmath.mpf("0.5")
+        for _ in range(1000):
+            x -= 4 * x * (x**2 - 1) / 10
+        assert F(run[-1].gradient["x"].rounded(20)) == F(mpmath.nstr(4 * x * (x**2 - 1), 20))
 
 
 def test_a_cost_curve_is_flat_only_once_it_has_levelled_off():

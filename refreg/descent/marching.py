@@ -113,21 +113,28 @@ class March:
         self, k: int, count: int, read: Callable[[Rule, State], Sequence[Scalar]]
     ) -> list[Number]:
         if k <= self.exact_until:
-            length = len(self._exact)
-            index = (
-                k
-                if k < length
-                else length + (k - length) % (cycle := self.repeats_every or 1) - cycle
-            )
-            return [Rational(value) for value in read(self.rule, self._exact[index])]
-        values = lru_cache(4)(lambda digits: read(*self._at(k, digits)))
+            return [Rational(value) for value in read(self.rule, self._exact_at(k))]
+        values = lru_cache(8)(lambda step, digits: read(*self._at(step, digits)))
+        first, usual = self.exact_until, self._digits
 
         def enclosure(i: int, digits: int) -> Interval:
-            working = self._digits + (digits if digits > GOOD_DIGITS else 0)
-            if working == self._digits or k - self.exact_until <= self._affordable(working):
-                return Interval.around(values(working)[i], digits)
-            if 0 in (known := Interval.around(values(self._digits)[i], digits)):
+            working = usual + (digits if digits > GOOD_DIGITS else 0)
+            known = Interval.around(values(k, usual)[i], digits)
+            if working == usual:
                 return known
-            raise Error(f"step {k:,} cannot be followed to so many digits: ask for fewer")
+            too_far = k - first > self._affordable(working)
+            # A settling run's gradient shrinks at a steady pace. If the usual digits had lost sight
+            # of it this early, so many more will have lost it by step k.
+            early = first + (k - first) * usual * 3 // (4 * working)
+            if 0 in known and (too_far or 0 in Interval.around(values(early, usual)[i], usual)):
+                return known
+            if too_far:
+                raise Error(f"step {k:,} cannot be followed to so many digits: ask for fewer")
+            return Interval.around(values(k, working)[i], digits)
 
         return [Real(partial(enclosure, i)) for i in range(count)]
+
+    def _exact_at(self, k: int) -> State:
+        """Past the last that was stored, the run goes round its cycle."""
+        beyond, cycle = k - len(self._exact), self.repeats_every
+        return self._exact[beyond % cycle - cycle if cycle and beyond >= 0 else k]

@@ -180,6 +180,11 @@ class Trace(Result, Sequence[Step]):
         return self._bowl.condition_number if self._bowl else self.unproved
 
     @property
+    def has_many_optima(self) -> bool:
+        singular = self._bowl and not self._bowl.curvature.signs.definite
+        return bool(singular) and not isinstance(self._optimum, Undefined)
+
+    @property
     def _optimum(self) -> Vector | Undefined:
         return self._bowl.optimum if self._bowl else self.unproved
 

@@ -173,8 +173,7 @@ def _predictions(run: Trace) -> list[Block]:
     if not run.data:
         return []
     blocks: list[Block] = []
-    many = run.settings.predict_at and isinstance(run.condition_number, Undefined)
-    best = "that least-squares solution" if many else "least squares"
+    best = "that least-squares solution" if run.has_many_optima else "least squares"
     for point, value in zip(run.settings.predict_at, run.predictions, strict=True):
         pairs = zip(run.data.sample.design.predictors, point, strict=True)
         where = verdicts.listed([Equation(Symbol(name), Rational(x)) for name, x in pairs])

@@ -129,9 +129,11 @@ def _fragility(run: Trace) -> Inline:
 
 
 def _progress(run: Trace) -> Inline:
-    if not run.quadratic or not run.limit:
-        return ""
     last, accuracy = run.path.last, run.settings.accuracy
+    if not run.quadratic or not run.limit:
+        if accuracy and isinstance(run.steps_needed, Undefined):
+            return f"There is no count of the steps to that accuracy: {run.steps_needed.reason}."
+        return ""
     after, away = f"After {counted(last, 'step')} it", [_rough(run.distance), " away. "]
     is_there = not isinstance(run.distance, Real) and run.distance == 0
     said: list[Inline]
@@ -154,13 +156,13 @@ def _progress(run: Trace) -> Inline:
 
 def _cure(run: Trace) -> Inline:
     """Why it is slow, and for data what standardizing would do."""
-    if len(run.names) == 1 or isinstance(run.optimum, Undefined):
+    if len(run.names) == 1:
         return ""
-    if isinstance(ratio := run.condition_number, Undefined):
+    if run.has_many_optima:
         shown = ": the one shown is the nearest to the start" * bool(run.limit or run.data)
         scale = ", on the standardized scale" * bool(run.scaling)
         return f"The Hessian is singular, so many points are equally good{shown}{scale}."
-    if not run.quadratic:
+    if not run.quadratic or isinstance(ratio := run.condition_number, Undefined):
         return ""
     said: list[Inline] = ["The condition number, steepest curvature over flattest, is "]
     said += [_rough(ratio), "."]
