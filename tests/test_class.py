@@ -138,6 +138,15 @@ def test_a_folder_for_each_student(cli, folder):
     ]
 
 
+def test_a_function_left_as_a_stub_fails_and_half_an_answer_shows(folder):
+    stub = "def mean(x): raise NotImplementedError"
+    hand_in(folder, "a.py", {"bottom": stub, "result": "slope"})
+    files = "submissions/*.py"
+    [row] = refreg.grade_class(line=f"{files}:fit_line", mean=f"{files}:mean", level="basic").files
+    assert (row.status, row.note) == ("failed", "mean was asked for, but skipped.")
+    assert row.graded == ["slope"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -146,6 +155,7 @@ def test_a_folder_for_each_student(cli, folder):
         (["line=submissions/*.py:fit_line", "mean=other/*.py:mean"], "same pattern"),
         (["line=submissions/*.py:fit_line", "-o", "a.xml"], "one implementation"),
         (["line=submissions/*.py:fit_line", "--format", "text", "-o", "submissions/a.py"], "input"),
+        (["line=submissions/*.py:fit_line", "-o", "none/grades.csv"], "folder does not exist"),
         (["line=submissions/a.py:fit_line", "--feedback", "f"], "for a class"),
     ],
 )

@@ -178,7 +178,8 @@ def stops(rows, y, start, rate, steps):
     ],
 )
 def test_remarks(op, function, remark):
-    said = remarks(refreg.verify(**{op: function}, level="basic"))
+    choice = {"cases": FEW} if "zeros" in remark else {"level": "basic"}
+    said = remarks(refreg.verify(**{op: function}, **choice))
     assert remark in said and bool(remark) == bool(said)
 
 

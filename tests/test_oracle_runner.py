@@ -120,6 +120,20 @@ def test_a_cancelled_run_ends_its_child(tmp_path):
     assert run.returncode == 143 and not is_alive(note.read_text())
 
 
+@posix
+@pytest.mark.parametrize("number", ["SIGTERM", "SIGKILL"])
+def test_a_class_that_is_cut_short_leaves_no_loop_running(tmp_path, number):
+    note = tmp_path / "pid"
+    source = f"import os\nopen({str(note)!r}, 'w').write(str(os.getpid()))\nwhile True: pass"
+    (tmp_path / "hw.py").write_text(source)
+    command = [sys.executable, "-m", "refreg", "verify", f"mean={tmp_path}/*.py:mean"]
+    with subprocess.Popen(command, cwd=Path(refreg.__file__).parent.parent) as run:
+        while run.poll() is None and not (note.exists() and note.read_text()):
+            time.sleep(0.05)
+        run.send_signal(getattr(signal, number))
+    assert any(time.sleep(0.1) or not is_alive(note.read_text()) for _ in range(300))
+
+
 def test_a_missing_program_and_an_unknown_value_are_errors():
     with pytest.raises(Error, match="cannot run 'no-such-program'"):
         refreg.verify(["no-such-program"])

@@ -213,6 +213,7 @@ def test_requests_out_and_answers_in(cli, mine):
     assert "answered twice" in outcome(answers * 2).err
     assert "line 1: this is a request" in outcome([requests]).err
     assert "upgrade" in outcome([b'{"format": 2, "kind": "answers"}\n']).err
+    assert "as a number" in outcome([b'{"format": "1", "kind": "answers"}\n']).err
     assert outcome([]).status == 1
 
 
@@ -221,6 +222,12 @@ def test_saved_answers_grade_as_the_live_run_did(cli, mine):
     assert json.loads(Path("a.jsonl").read_text().splitlines()[0])["format"] == 1
     saved = cli("verify", "--answers", "a.jsonl", "--only", "variance", "--format", "json")
     assert json.loads(saved.out)["cases"] == live["cases"]
+
+
+def test_saved_answers_to_random_cases_need_no_list_of_operations(cli, mine):
+    choice = ["--level", "basic", "--random", "25"]
+    assert cli("verify", mine, *choice, "--save-answers", "a.jsonl").status == 0
+    assert cli("verify", "--answers", "a.jsonl", *choice).status == 0
 
 
 def test_a_module_may_print_and_have_neighbours(mine):

@@ -4,10 +4,13 @@ import importlib
 import importlib.util
 import json
 import os
+import signal
 import sys
 from collections.abc import Mapping
 from functools import cache
 from operator import attrgetter
+from threading import Thread
+from time import sleep
 from types import ModuleType
 from typing import Any, TextIO
 
@@ -17,6 +20,7 @@ from refreg.oracle.functions import Function, Functions, described
 
 def main(job: str) -> None:
     requests, replies = _private_pipes()
+    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     try:
         functions, version = _load(json.loads(job))
     except Error as error:
@@ -37,6 +41,14 @@ def _private_pipes() -> tuple[TextIO, TextIO]:
     os.environ["MPLBACKEND"] = "Agg"  # a plot opens no window to wait on
     del sys.argv[1:]
     return pipes
+
+
+def _end_with(parent: int) -> None:
+    """If refreg is killed outright, nobody else is left to end an endless loop."""
+    if sys.platform != "win32":
+        while os.getppid() == parent:
+            sleep(0.5)
+        os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def _send(replies: TextIO, message: Mapping[str, Any]) -> None:

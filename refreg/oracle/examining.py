@@ -49,8 +49,10 @@ class Examiner:
         self._is_alone = bool(selection.ids)
         results = self.grade_all(selection.fixed())
         implemented = {result.op for result in results if result.reply.kind != "skip"}
-        ops = [op for op in selection.ops if op in implemented or not self.live]
-        results += self.grade_all(selection.fresh(ops))
+        fresh = self.grade_all(selection.fresh(op for op in selection.ops if op in implemented))
+        if any(result.reply.kind == "missing" for result in fresh):  # --requests asks for them all
+            fresh = self.grade_all(selection.fresh(selection.ops))
+        results += fresh
         self.explain(results)
         if self.live:
             self._shrink_groups(results)

@@ -76,5 +76,9 @@ def read(path: Path, kind: str) -> list[Record]:
 
 def require_format(version: object, source: object) -> None:
     """Every release reads the formats before it, and says so of one that it cannot know."""
+    if not isinstance(version, int | float) or not version >= 1:
+        raise Error(f"{source} must give its format as a number, such as {FORMAT}")
     if version not in range(1, FORMAT + 1):
-        raise Error(f"{source} has format {version}, and this refreg reads up to {FORMAT}: upgrade")
+        raise Error(
+            f"{source} has format {version:.0f}, and this refreg reads up to {FORMAT}: upgrade"
+        )

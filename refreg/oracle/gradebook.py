@@ -21,7 +21,7 @@ class Submission(Result):
     """One file's row. It has a report, or else the reason that it could not be graded."""
 
     presenter = "submission"
-    _fields = ("file", "status", "passed", "failed", "mistake", "conventions", "note")
+    _fields = ("file", "status", "passed", "failed", "mistake", "conventions", "note", "graded")
 
     def __init__(self, file: str, report: Report | None, reason: str = "") -> None:
         self.file, self.report = file, report
@@ -31,6 +31,7 @@ class Submission(Result):
         mistakes = dict.fromkeys(name for verdict in verdicts for name in verdict.mistakes)
         self.mistake = " ".join(mistakes) or None
         self.conventions = list(dict.fromkeys(said for v in verdicts for said in v.conventions))
+        self.graded = list(dict.fromkeys(name for v in verdicts for name in v.graded))
         self.note = reason if report is None else _note(report)
 
 
@@ -71,7 +72,8 @@ def grade_files(exam: Exam, specs: Mapping[str, Spec]) -> Gradebook:
     for op, spec in specs.items():
         if spec.shape:  # a slip in the teacher's shape is not each student's fault
             Shape.read(OPERATIONS[op], spec.shape)
-    exam.selection.fixed()
+    asked = {case.op for case in exam.selection.fixed()}
+    exam = exam._replace(required=[op for op in specs if op in asked])  # a stub is no answer
     jobs = [
         _Job(file, *exam.child({op: spec._replace(source=file) for op, spec in specs.items()}))
         for file in _files(specs)

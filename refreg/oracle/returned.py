@@ -123,10 +123,12 @@ def _plain(value: Any) -> Any:
 def _entries(values: Iterable[Any]) -> list[Any]:
     """Without their step numbers, if they are a history such as {0: a} or [(0, a)]."""
     entries = list(values.values() if isinstance(values, Mapping) else values)
-    pairs = all(isinstance(entry, tuple | list) and len(entry) == 2 for entry in entries)
-    steps = [entry[0] for entry in entries if pairs and type(entry[0]) is int]
-    numbered = len(steps) == len(entries) and steps[:1] in ([0], [1]) and steps == sorted({*steps})
-    return [entry[1] for entry in entries] if numbered else entries
+    if entries and all(isinstance(entry, tuple | list) and len(entry) == 2 for entry in entries):
+        steps, seconds = zip(*entries, strict=True)
+        counts = all(type(step) is int for step in steps) and steps == tuple(sorted({*steps}))
+        if counts and type(seconds[0]) is not int:
+            return list(seconds)
+    return entries
 
 
 def _shaped(value: Any, depth: int) -> Any:

@@ -88,6 +88,9 @@ def _check_outputs(arguments: argparse.Namespace, for_a_class: bool) -> None:
     chosen = view_options(arguments).format
     if for_a_class and (chosen == "junit" or arguments.save_answers or arguments.save_failures):
         raise Error("JUnit, --save-answers and --save-failures are for one implementation")
+    for path in filter(None, (arguments.output, arguments.save_answers, arguments.save_failures)):
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise Error(f"cannot write {quoted(path, 200)}: its folder does not exist")
     if arguments.feedback and not for_a_class:
         raise Error("--feedback is for a class, such as line='submissions/*.py:fit_line'")
 

@@ -18,11 +18,13 @@ def present(book: Gradebook, options: Options) -> Document:
     if book.mistakes:
         counts = ", ".join(f"{name} ({count:,})" for name, count in book.mistakes.items())
         blocks.append(Paragraph(f"Mistakes: {counts}."))
-    cells: list[list[Inline]] = [
-        [f.file, f.status, f.passed, f.failed, f.mistake or "", " ".join(f.conventions), f.note]
-        for f in book.files
-    ]
+    cells = list(map(_cells, book.files))
     return Document(title, blocks, Table(Submission._fields, cells))
+
+
+def _cells(file: Submission) -> list[Inline]:
+    values = (getattr(file, name) for name in Submission._fields)
+    return [" ".join(v) if isinstance(v, list) else "" if v is None else v for v in values]
 
 
 def _score(file: Submission) -> Inline:
