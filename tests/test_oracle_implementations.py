@@ -4,7 +4,7 @@ import functools
 import random
 
 import pytest
-from implementations import blind
+from implementations import blind, blind_again
 from implementations.faulty import FAULTY, FAULTY_AT_THE_EDGE, Textbook, single
 from implementations.sound import SOUND, Library
 
@@ -17,6 +17,12 @@ from refreg.oracle.making.suite import random_cases
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.targets import PRECISIONS, Target, leaves
 
+BLIND_FAULTY, BLIND_SOUND = blind.FAULTY | blind_again.FAULTY, blind.SOUND | blind_again.SOUND
+ONLY_AT_THE_EDGE = {  # these need n = p, or a weight of 0
+    "origin_fit/square-matrix-transposed": "origin_fit/saturated",
+    "weighted_fit/stops-at-first-zero-weight": "weighted_fit/some-zero-weights",
+    "weighted fit counts zero weights": "weighted_fit/some-zero-weights",
+}
 ORDINARY = ["basic", "hard"]
 
 
@@ -97,16 +103,21 @@ def graded_blind(op, function, cases):
     return (examiner.grade_one(case) for case in cases if case.op == op)
 
 
-@pytest.mark.parametrize("name", blind.FAULTY)
-def test_faults_written_blind_are_caught_by_their_numbers(name):
-    results = graded_blind(*blind.FAULTY[name], golden())
-    assert any(result.status == "failed" and result.miss for result in results)
+@pytest.mark.parametrize("name", BLIND_FAULTY)
+def test_faults_written_blind_are_caught(name):
+    if name in ONLY_AT_THE_EDGE:
+        (case,) = (case for case in golden_cases() if case.id == ONLY_AT_THE_EDGE[name])
+        assert next(graded_blind(*BLIND_FAULTY[name], [case])).status == "failed"
+        assert graded(Library(), [case])[0].status == "passed"
+    else:
+        results = graded_blind(*BLIND_FAULTY[name], golden())
+        assert any(result.status == "failed" and result.miss for result in results)
 
 
 @pytest.mark.parametrize("count", [5, pytest.param(500, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", blind.SOUND)
+@pytest.mark.parametrize("name", BLIND_SOUND)
 def test_sound_code_written_blind_passes(name, count):
-    op, function = blind.SOUND[name]
+    op, function = BLIND_SOUND[name]
     results = list(graded_blind(op, function, [*golden(), *random_cases(count, 3, [op], ORDINARY)]))
     assert len(results) > count and not not_passed(results)
 

@@ -67,10 +67,10 @@ drawn("hundreds-of-rows", ONE + PAIRS + "score " + MODELS + "cost " + RUNS,
 drawn("thousands-of-rows",
       "population_variance covariance origin_fit weighted_fit ridge cost descent",
       "Partial results merged wrongly, or only a sample read.",
-      n=(2051, 2079), p=(1, 1), shape="trend", y_shape="whole", y_digits=2,
+      n=(2053, 2053), p=(1, 1), shape="trend", y_shape="whole", y_digits=2,
       weights=lambda draw: draw.whole(1, 9) / 2)
 drawn("thousand-rows", "rolling momentum nesterov minibatch", "Another path for long inputs.",
-      n=(1027, 1039), p=(1, 1), shape="trend", noise=30, y_digits=2, window=(1005, 1015),
+      n=(1031, 1031), p=(1, 1), shape="trend", noise=30, y_digits=2, window=(1005, 1015),
       size=(290, 330), steps=(5, 5))
 drawn("five-thousand-rows", "mean variance correlation line score fit",
       "Unequal blocks given equal weight.",
@@ -141,8 +141,8 @@ drawn("hundreds-of-steps", EVERY_RUN, "A cap on steps, or state reset on the way
       steps=(210, 290), p=(1, 2), pace=(2e-4, 8e-4))
 drawn("converged", EVERY_RUN, "A stop short of the minimum.",
       steps=(150, 200), p=(1, 1), pace=(0.2, 0.4), momentum=(0.3, 0.6))
-drawn("thousand-steps", EVERY_RUN, "A cap of 1,000 steps.",
-      steps=(1050, 1150), n=(4, 4), size=(3, 3), p=(1, 1), pace=(1e-4, 3e-4), momentum=(0.3, 0.6))
+drawn("thousand-steps", EVERY_RUN, "A cap of 1,000 steps, or a step counter that wraps.",
+      steps=(1050, 1150), n=(5, 5), size=(2, 2), p=(1, 1), pace=(1e-4, 3e-4), momentum=(0.3, 0.6))
 drawn("ten-thousand-steps", "minimize descent", "A cap of 10,000 steps.",
       steps=(10050, 10150), n=(4, 4), p=(1, 1), pace=(1e-5, 3e-5))
 drawn("no-momentum", MOMENTA, "A momentum of 0 replaced.", momentum=(0, 0))

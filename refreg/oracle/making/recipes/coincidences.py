@@ -41,6 +41,8 @@ drawn("nearly-tied", ONE + PAIRS + "score " + LISTS + "fit", "Close values taken
       n=(7, 9), p=(1, 1), shape="plateaus", nudge=1e-10, window=(2, 3))
 drawn("nearly-even", "variance rolling " + PAIRS + "fit", "Spacing taken for even.",
       n=(6, 8), p=(1, 1), shape="index", nudge=1e-10)
+given("even-at-the-ends", "variance line fit", "Spacing taken for even from a few gaps.",
+      x=(x := floats(1, 2, 3, 3.5, 5, 6, 7)), rows=as_rows(x), y=floats(2, 1, 4, 6, 5, 9, 8))
 drawn("nearly-zeros", ONE + PAIRS + "score standardize fit cost",
       "Small entries dropped, as if sparse.",
       p=(1, 1), shape="sparse", nudge=1e-10)

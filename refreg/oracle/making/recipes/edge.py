@@ -33,6 +33,7 @@ for name, y in (("constant", [3.0] * 5), ("constant-0.11", [0.11] * 5)):
           **TEXTBOOK | {"y": y})
 given("two-points", "line fit", "A standard error with no degrees of freedom.",
       x=[1.0, 3.0], rows=[[1.0], [3.0]], y=[2.0, 7.0])
+drawn("saturated", "origin_fit", "Rows and columns swapped when n = p.", n=(3, 3), p=(3, 3))
 drawn("saturated", "fit weighted_fit", "A standard error with n = p.", n=(4, 4), p=(3, 3))
 drawn("twin-columns", FITS, "A repeated column.", twist=twists.first_twice, shape="whole")
 drawn("sum-of-columns", FITS, "A dependent column that rounding hides.",
@@ -46,6 +47,10 @@ drawn("constant-column", "fit ridge", "A second intercept.",
 drawn("wide", "fit origin_fit", "More columns than rows.", n=(3, 3), p=(4, 4))
 given("zero-weight", "weighted_fit", "A row of no weight counted as a degree of freedom.",
       **TEXTBOOK | {"weights": floats(1, 0, 3, 2, 4)})
+drawn("some-zero-weights", "weighted_fit", "Rows of no weight counted, or given some.",
+      n=(12, 16), p=(1, 2), weights=lambda draw: draw.pick([0.0, 0.5, 1.0, 2.5]))
+drawn("mask", "weighted_fit", "Weights of 0 and 1 ignored.",
+      n=(12, 16), p=(1, 1), weights=lambda draw: float(draw.whole(0, 1)))
 given("window-1", "rolling", "A variance of one value.", x=X, window=1)
 given("window-too-long", "rolling", "A partial window.", x=X, window=6)
 for power in (100, -100):

@@ -67,6 +67,8 @@ drawn("uneven-weights", "weighted_fit", "Light rows lost beside heavy ones.", n=
       weights=lambda draw: power_of_ten(draw.whole(-6, 6)))
 drawn("close-cost", "cost", "A cost from expanded sums.",
       noise=0, slopes=(0, 0), y_offset=1e7, start=0)
+drawn("close-cost", RUNS, "Losses from expanded sums.",
+      p=(1, 1), y_offset=1e7, warm=1e-3, steps=(1, 1))
 drawn("offset", "cost minimize " + RUNS, "Single precision, or a floor under the rate.",
       offset=1e6, y_offset=1e5, p=(1, 1), steps=(3, 3))
 drawn("mixed-scales", RUNS, "Columns standardized on the quiet.",
@@ -107,10 +109,6 @@ drawn("huge-weights", "weighted_fit", "Weights capped, or held in an integer.",
 for power in (6, 10, 14):
     drawn(f"weights-about-1e-{power}", "weighted_fit", "The rows below a threshold dropped.",
           n=(12, 16), p=(1, 1), weights=lambda draw, k=power: power_of_ten(draw.whole(-3, 3) - k))
-drawn("some-zero-weights", "weighted_fit", "Rows of no weight counted, or given some.",
-      n=(12, 16), p=(1, 2), weights=lambda draw: draw.pick([0.0, 0.5, 1.0, 2.5]))
-drawn("mask", "weighted_fit", "Weights of 0 and 1 ignored.",
-      n=(12, 16), p=(1, 1), weights=lambda draw: float(draw.whole(0, 1)))
 drawn("runaway", EVERY_RUN, "A stop, or a cap, once the loss has long been rising.",
       n=(4, 6), p=(1, 1), pace=(1.5, 1.8), steps=(121, 125))
 drawn("five-thousand-steps", MOMENTA + "minibatch", "State reset or flushed on a long run.",
