@@ -139,7 +139,7 @@ def _highest_first(packed: int, width: int, count: int) -> list[int]:
 
 @cache
 def _row_loop(lefts: int, rights: int) -> Callable[[Iterable[Sequence[int]], int], Sequence[int]]:
-    """The loop over rows, with its inner loop over columns written out: a third quicker.
+    """The loop over rows, with its inner loop over columns written out: up to a third quicker.
 
     A row is the a's, then the b's unless they are the same. For two columns it comes to this:
 
