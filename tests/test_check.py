@@ -140,6 +140,39 @@ PRINTED = {
     "pandas": ",m,c\n" + "\n".join(f"{k},{w[1]},{w[0]}" for k, (w, _) in HISTORY),
     "spreadsheet": "My run\r\n\r\nStep;Intercept;Slope\r\n"
     + "\r\n".join(f"{k};{w[0]:.6f};{w[1]:.6f}".replace(".", ",") for k, (w, _) in HISTORY),
+    "logger": "\n".join(
+        f"2024-03-01 12:00:{k:02},123 - INFO - epoch {k} loss {loss:.6f}"
+        for k, (_, loss) in HISTORY
+    ),
+    "keras": "\n".join(
+        f"Epoch {k + 1}/10\n1/1 [==========] - 0s 5ms/step - loss: {loss:.4f}"
+        for k, (_, loss) in HISTORY[:-1]
+    ),
+    "held-out loss": "\n".join(f"[{k}/10] loss={v:.4f} val_loss=9.9" for k, (_, v) in HISTORY),
+    "count before its word": "\n".join(
+        f"Cost after {k} iterations is {v}" for k, (_, v) in HISTORY
+    ),
+    "the slope alone": "\n".join(f"epoch {k}: w = {w[1]:.4f}" for k, (w, _) in HISTORY),
+    "settings and the start": "lr = 0.01\nX shape: (5, 2)\nStarting at b = 0, m = 0, error = 64.2"
+    + "\nb = {}, m = {}\nR^2: 0.87\nsklearn: w=2.03, b=-0.17".format(*POINTS[-1]),
+    "the data too": f"x = {X}\ny = {Y}\nθ = {POINTS[-1]}",
+    "a warning": f"gd.py:12: RuntimeWarning: overflow\n  cost = (1/2*m)*e**2\n{POINTS[-1]}",
+    "spaced index": "Theta 0: {}\nTheta 1: {}".format(*POINTS[-1]),
+    "a capital line": "Best fit: Y = {1:.4f} * X + {0:.4f}".format(*POINTS[-1]),
+    "a final MSE": "w={1} b={0}\nMSE: {2}".format(*POINTS[-1], 2 * LOSSES[-1]),
+    "a pair of lists": str((POINTS[-1], LOSSES[1:])),
+    "lists by name": str(
+        {"loss": LOSSES, "w": [w for _, w in POINTS], "b": [b for b, _ in POINTS]}
+    ),
+    "a title": "Gradient descent\n" + "\n".join(f"{b} {w}" for b, w in POINTS),
+    "the last losses": LOSSES[-4:],
+    "every third loss": LOSSES[:10:3],
+    "numpy's gap": "[{} {} {} ... {} {}\n {}]".format(*LOSSES[:3], *LOSSES[-3:]),
+    "pandas's gap": "0  {}\n1  {}\n  ...\n10  {}\nName: cost, Length: 11".format(
+        *LOSSES[:2], LOSSES[-1]
+    ),
+    "node's gap": "[\n  {}, {},\n  {},\n  ... 8 more items\n]".format(*LOSSES),
+    "R's wrapping": " [1] {} {} {}\n [4] {} {}".format(*LOSSES),
     "markdown": "| k | a | b |\n|---|---|---|\n"
     + "\n".join(f"| {k} | {w[0]:.5f} | {w[1]:.5f} |" for k, (w, _) in HISTORY),
 }
@@ -150,6 +183,83 @@ def test_numbers_in_the_form_that_people_have_them(form):
     report = refreg.check(run(), PRINTED[form])
     assert (report.status, report.conventions[0]) == ("passed", "The loss is half-mse.")
     assert not refreg.check(run(rate=0.011), PRINTED[form])
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "Coefficients: \n [2.03333333]\nIntercept: -0.1667\nCoefficient of determination: 0.87",
+        "LinregressResult(slope=2.0333, intercept=-0.1667, rvalue=0.93, stderr=0.4468)",
+        "The slope is 2.033 and the intercept is -0.167.",
+        "Slope (m): 2.033 ± 0.447\nY-intercept (b): -0.167",
+        "Coefficients: B0=-0.167, B1=2.033",
+        "Regression line: y = 2.03x + -0.17\nR2 = 87.3%, p<0.05, RMSE 1.9",
+        "  Estimate Std. Error t value\n(Intercept) -0.1667 2.488 -0.067\nx 2.033 0.4468 4.55",
+    ],
+)
+def test_a_line_as_programs_print_it(printed):
+    assert refreg.check(refreg.fit(X, Y), printed)
+    assert not refreg.check(refreg.fit(X, [*Y[:-1], 19]), printed)
+
+
+def test_statistics_as_programs_print_them():
+    for printed in (
+        "Sample variance (n-1): 7.5\nvariance (ddof=0): 6.0",
+        "count 5.0\nmean 5.0\nstd 2.738613\nmin 2.0\n25% 3.0\nmax 9.0",
+    ):
+        assert refreg.check(refreg.stats(X), printed)
+        assert not refreg.check(refreg.stats(Y), printed)
+
+
+def test_a_polynomial_from_its_highest_power():
+    model = refreg.fit([0, 1, 2, 3], [1, 6, 17, 34], degree=2)
+    assert refreg.check(model, "[3.00 2.00 1.00]")
+    assert refreg.check(model, "y = 3.00x^2 + 2.00x + 1.00")
+    assert not refreg.check(model, "[2.00 1.00 3.00]")
+
+
+def test_labels_that_say_which_is_which_are_believed():
+    assert not refreg.check(run(), "weight={} bias={}".format(*POINTS[-1]))
+    assert refreg.check(run(), f"alpha = 0.01\n{POINTS[-1]}").ignored == ["alpha"]
+    bowl = refreg.trace("x^2+3y^2-xy", start=[1, 2], rate=0.1, steps=2)
+    assert refreg.check(bowl, "(x, y) = (0.89, 0.46)")
+
+
+def test_a_loss_that_would_diverge_explains_nothing():
+    points, _ = descend([[x] for x in X], Y, [0.0, 0.0], 0.01, 100, slip="sequential-update")
+    assert refreg.check(run(steps=100), points[-1]).mistakes == ["sequential-update"]
+    assert refreg.check(run(steps=100), [1.234, 5.678]).mistakes == []
+    points, _ = descend([[x] for x in X], Y, [0.0, 0.0], 0.01, 1500, slip="wrong-sign")
+    assert refreg.check(run(steps=1500), points[-1]).mistakes == ["wrong-sign"]
+
+
+def test_a_tiny_error_is_not_blamed_on_the_scale_of_another_loss():
+    report = refreg.check(run(), [w * (1 + 1e-10) for w in POINTS[-1]])
+    assert (report.status, report.mistakes) == ("failed", [])
+
+
+def test_one_digit_names_no_mistake():
+    report = refreg.check(run(steps=5), "1")
+    assert (report.status, report.mistakes) == ("failed", [])
+
+
+def test_a_mistake_made_in_single_precision_is_named():
+    _, losses = descend([[x] for x in X], Y, [0.0, 0.0], 0.01, 10, slip="gradient-not-reset")
+    assert refreg.check(run(), list(map(single, losses))).mistakes == ["gradient-not-reset"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "options", "cause"),
+    [
+        ("Mine: w=1.9 b=0.3\nHers: w=2.0 b=0.1", {}, "name each once"),
+        ("cost: 1,483", {}, "decimal point"),
+        ("step 1000000000 w=2.0 b=1.0", {"batch": 2}, "fewer steps"),
+        ("step 1 loss 36.5\nstep 2 loss 88.8", {"batch": 2}, "batch"),
+    ],
+)
+def test_what_would_be_misread_is_refused(answers, options, cause):
+    with pytest.raises(refreg.Error, match=cause):
+        refreg.check(run(**options), answers)
 
 
 def test_its_own_csv_and_frames_pass():

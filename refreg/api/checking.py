@@ -8,8 +8,8 @@ from typing import Any
 
 from refreg.descent.run import Trace
 from refreg.errors import Error, quoted, unknown
+from refreg.oracle.checking.fields import MAX_LENGTH
 from refreg.oracle.checking.runs import check_run
-from refreg.oracle.checking.typed import MAX_LENGTH
 from refreg.oracle.checking.values import check_values
 from refreg.oracle.checking.verdict import Check
 from refreg.oracle.targets import PRECISIONS

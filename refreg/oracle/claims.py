@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
 from refreg.oracle.targets import FLOAT64, Precision, Target
@@ -11,6 +12,7 @@ Key = tuple[Any, ...]  # such as ("points", step, parameter), ("losses", step) o
 Replay = Callable[[Key], float | None]  # None where it says nothing about that value
 Targets = Callable[[Key], Target | None]  # None where the value cannot be graded
 
+TELLING_DIGITS = 3  # with fewer, one of the many replays will match by chance
 HUGE = 1e140  # beyond this a product or two overflows, and inf or nan is what floats give
 
 
@@ -29,7 +31,7 @@ class Claim(NamedTuple):
         [False, True, True, False]
         """
         if not math.isfinite(self.got) or not math.isfinite(value):
-            return not (abs(self.got) < HUGE or abs(value) < HUGE)
+            return not (math.isfinite(self.got) or abs(value) < HUGE)
         off = abs(value - self.got)
         outwards = abs(value) > abs(self.got) and value * math.copysign(1, self.got) > 0
         return off <= self.unit / 2 + allowance or (outwards and off < self.unit - allowance)
@@ -38,13 +40,17 @@ class Claim(NamedTuple):
 class Evidence(NamedTuple):
     """Claims about one problem, earliest first, and what they should have been."""
 
-    claims: Sequence[Claim]
+    claims: Iterable[Claim]  # which can be gone through again and again
     targets: Targets
     precision: Precision = FLOAT64
+    blur: float = 0.0  # a share of each number that is forgiven besides
 
     def is_right(self, claim: Claim) -> bool:
         target = self.targets(claim.key)
-        return target is None or claim.fits(target.nearest, target.allowance)
+        return target is None or self._fits(claim, target.nearest, target.allowance)
+
+    def _fits(self, claim: Claim, value: float, allowance: float) -> bool:
+        return claim.fits(value, allowance + self.blur * abs(claim.got))
 
     @property
     def first_wrong(self) -> Claim | None:
@@ -54,22 +60,42 @@ class Evidence(NamedTuple):
         """A replay must match to within a sliver of its own distance from the truth.
 
         A fixed tolerance would let any mistake that also converges explain any small error.
+        And a truth that has run away lends neither its distance nor its allowance to small numbers.
         """
+        first = [claim for claim in islice(self.claims, 6) if math.isfinite(claim.got)]
         distances: defaultdict[str, float] = defaultdict(float)
         for claim in self.claims:
             target, kind = self.targets(claim.key), claim.key[0]
             if target is None or (value := replay(claim.key)) is None:
                 continue
-            if math.isfinite(distance := abs(value - target.nearest)):
-                distances[kind] = max(distances[kind], distance)
+            reach = max([abs(value), *(abs(c.got) for c in first if c.key[0] == kind)])
+            if math.isfinite(value):
+                distances[kind] = max(distances[kind], min(reach, abs(value - target.nearest)))
+            share = reach / abs(target.nearest) if abs(target.nearest) > 10 * reach > 0 else 1
             sliver = math.sqrt(self.precision.unit) * distances[kind]
-            if not claim.fits(value, target.allowance + sliver):
+            if not self._fits(claim, value, target.allowance * share + sliver):
                 return False
         return True
 
     def is_explained_by(self, replay: Replay) -> bool:
-        """Whether it agrees, and on a wrong number. Too much ends in nan for that to count."""
-        return self.agrees_with(replay) and any(
-            math.isfinite(claim.got) and not self.is_right(claim) and replay(claim.key) is not None
-            for claim in self.claims
-        )
+        """Whether it agrees, and on enough wrong digits. Too much ends in nan for that to count."""
+        if not self.agrees_with(replay):
+            return False
+        digits = 0.0
+        for claim in self.claims:
+            if math.isfinite(claim.got) and not self.is_right(claim):
+                digits += _shared_digits(claim, replay(claim.key))
+            if digits >= TELLING_DIGITS:
+                return True
+        return False
+
+
+def _shared_digits(claim: Claim, value: float | None) -> float:
+    """How many digits a claim has in common with a value that fits it."""
+    if value is None:
+        return 0
+    if claim.unit <= abs(claim.got) * 1e-9 or math.isclose(
+        claim.got, value, abs_tol=claim.unit * 1e-9
+    ):
+        return math.inf
+    return max(0, math.log10(abs(claim.got) / claim.unit + 0.5) // 1 + 1)

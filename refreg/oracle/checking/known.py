@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import ClassVar
 
 from refreg.exact.linear import dot
 from refreg.exact.values import Undefined, Value
+from refreg.oracle.checking.labels import ANYTHING, PARAMETER, has, words
 from refreg.oracle.claims import Key
+from refreg.oracle.conventions import SLOPE_FIRST
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.formulas import COLUMNS, FITS, Changes
 from refreg.oracle.references import columns as references
@@ -16,22 +19,45 @@ from refreg.oracle.targets import Expected, Precision, Slack, Target, is_small, 
 from refreg.regression import Fit
 from refreg.summary import Summary
 
+STDEV = r"(?:sd|std|stdd?ev|standarddeviation)"
+FILLER = r"columns|stats|values?|pearson|model|regression|line|best|fit"
+NOT_GRADED = r"n|nobs|count|median|mode|min\w*|max\w*|range|sum|total|skew\w*|kurt\w*|r?mse|mae"
+NOT_GRADED += r"|mean|squared|absolute|r|rvalue|correlation|cov\w*|var\w*|cost|loss|f"
+
 
 class Known:
     """A key is a kind of value, then the numbers of the terms or columns that it is about."""
 
-    kinds: dict[str, str]  # for each, how it is spelt once a label is down to its letters
+    kinds: ClassVar[dict[str, str]]  # for each, how it is spelt once a label is down to its letters
     columns: Sequence[str]
+    precision: Precision
 
-    def read(self, label: str) -> tuple[str | None, list[int]]:
-        """The kind of value that a label names, and the columns that it mentions."""
+    def read(self, label: str) -> tuple[str, list[int]]:
+        """The kind of value that a label names, or "", and the columns that it mentions."""
+        if label.endswith(("<", "±")):
+            return "", []
         rest, mentioned = label.casefold(), []
         for name, j in sorted(self.aliases.items(), key=lambda item: -len(item[0])):
             rest, count = re.subn(rf"(?<![^\W_]){re.escape(name)}(?![^\W_]|\^)", " ", rest, count=1)
             mentioned += [j] * count
-        letters = re.sub(r"[\W_]|\b(?:of|the|my|final|columns)\b", "", rest.replace("²", "2"))
+        if mentioned:  # "Slope (m)"
+            rest = re.sub(r"\([a-cm]\)|\by-", "", rest)
+        rest = re.sub(r"^\w*(?:result|regression)\(", "", rest)  # a named tuple
+        letters = "".join(word for word in words(rest) if not re.fullmatch(FILLER, word))
         spelt = (kind for kind, spelling in self.kinds.items() if re.fullmatch(spelling, letters))
-        return next(spelt, None), mentioned
+        return next(spelt, "") if letters or mentioned else "", list(dict.fromkeys(mentioned))
+
+    def is_vague(self, label: str) -> bool:
+        """Whether it leaves open which value is meant."""
+        return not words(label) and not self.is_aside(label)
+
+    def orders(self, keys: list[Key]) -> Iterator[tuple[list[Key], list[str]]]:
+        """The orders in which people print these values, each with its convention."""
+        yield keys, []
+
+    def is_aside(self, label: str) -> bool:
+        """Whether it names something well known that is not graded here."""
+        return has(NOT_GRADED, words(label)) or label.endswith(("<", "±"))
 
     @property
     def aliases(self) -> dict[str, int]:
@@ -39,27 +65,33 @@ class Known:
 
 
 class KnownFit(Known):
-    kinds = {  # noqa: RUF012
-        "coefficients": r"|coef\w*|estimates?",
+    kinds: ClassVar = {
+        "coefficients": r"|coefs?|coefficients?|estimates?",
         "std_errors": r"se|(?:std|standard)err(?:ors?)?|bse",
         "t_values": r"t(?:values?|stat\w*)?",
-        "p_values": r"p(?:values?)?",
+        "p_values": r"p(?:values?|r?t)?",
         "predictions": r"pred\w*|yhat|ŷ",
         "sse": r"sse|rss",
-        "r_squared": r"r2(?:score)?|rsq(?:uared?)?",
+        "r_squared": r"r2(?:score)?|score|rsq(?:uared?)?|coefficientdetermination",
         "adjusted_r_squared": r"adj(?:usted)?r(?:2|squared)|rsquaredadj",
         "residual_std": r"sigma|residual(?:std|stdev|standarderror)",
     }
 
     def __init__(self, model: Fit, precision: Precision) -> None:
-        self.model, self.slack = model, Slack(model.n, precision)
+        self.model, self.precision, self.slack = model, precision, Slack(model.n, precision)
         self.columns, self._is_line = model.terms, len(model.design.columns) == 1
 
     @property
     def aliases(self) -> dict[str, int]:
-        more = {"const": 0} if self.model.design.intercept else {}
-        more |= {"slope": len(self.columns) - 1} if self._is_line else {}
-        return more | super().aliases
+        more = {"const": 0, "bias": 0} if self.model.design.intercept else {}
+        slopes = ("slope", "gradient", "m") if self._is_line else ()
+        return more | dict.fromkeys(slopes, len(self.columns) - 1) | super().aliases
+
+    def is_vague(self, label: str) -> bool:
+        """As b₁ is, or theta."""
+        if self.read(label)[0] or self.is_aside(label):
+            return False
+        return all(re.fullmatch(rf"{PARAMETER}|{ANYTHING}", word) for word in words(label))
 
     def choices(self, kind: str, mentioned: list[int]) -> Iterator[list[Key]]:
         """The lists of values that a label could stand for."""
@@ -69,7 +101,18 @@ class KnownFit(Known):
             yield [(kind,)]
         else:
             keys = [(kind, j) for j in mentioned or range(len(self.columns))]
-            yield from (keys, keys[1:]) if self.model.design.intercept else (keys,)
+            yield from (
+                (keys, keys[1:]) if self.model.design.intercept and not mentioned else (keys,)
+            )
+
+    def orders(self, keys: list[Key]) -> Iterator[tuple[list[Key], list[str]]]:
+        yield keys, []
+        design = self.model.design
+        if keys[1:] and keys[0][1] == 0 and keys[0][0] != "predictions":
+            if design.intercept:
+                yield keys[1:] + keys[:1], [SLOPE_FIRST]
+            if design.degree > 1:
+                yield keys[::-1], ["The highest power comes first."]
 
     def unnamed(self) -> Iterator[list[Key]]:
         yield next(self.choices("coefficients", []))
@@ -127,14 +170,14 @@ def _quotient_bound(above: Target, below: Target) -> float | None:
 
 
 class KnownSummary(Known):
-    kinds = {  # noqa: RUF012
-        "mean": r"means?|avg|average",
-        "variance": r"(?:sample|unbiased)?var(?:iances?)?",
-        "population_variance": r"(?:p|pop|population)var(?:iances?)?|varp",
-        "stdev": r"(?:sample)?(?:sd|std|stdd?ev|standarddeviation)",
-        "population_stdev": r"(?:p|pop|population)(?:sd|std|stdd?ev|standarddeviation)",
+    kinds: ClassVar = {
+        "mean": r"(?:sample)?means?|avg|average|μ",
+        "variance": r"(?:sample|unbiased)?var(?:iances?)?(?:ddof1)?|s2",
+        "population_variance": r"(?:p|pop|population)var(?:iances?)?|var(?:iance)?(?:p|ddof0)",
+        "stdev": rf"(?:sample)?{STDEV}(?:ddof1)?|s",
+        "population_stdev": rf"(?:p|pop|population){STDEV}|{STDEV}(?:p|ddof0)",
         "covariance": r"cov(?:ariance)?",
-        "correlation": r"r|corr?|correlation",
+        "correlation": r"r|corr?|correlation(?:coefficient)?",
     }
 
     def __init__(self, summary: Summary, precision: Precision) -> None:

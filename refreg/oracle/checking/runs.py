@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +11,19 @@ from refreg.descent.problems import DataProblem
 from refreg.descent.run import Trace
 from refreg.errors import Error
 from refreg.exact.linear import Matrix, dot
-from refreg.exact.values import Undefined
-from refreg.oracle.checking.histories import Histories, Layout
-from refreg.oracle.checking.truth import Truth, on_z, viewed
-from refreg.oracle.checking.typed import read_blocks
+from refreg.exact.values import Undefined, as_number
+from refreg.oracle.checking.histories import AS_HISTORY, Layout, Printout
+from refreg.oracle.checking.truth import Truth, on_z, rough
 from refreg.oracle.checking.verdict import Check, Forms, Reading
 from refreg.oracle.claims import Evidence, Key, Replay
 from refreg.oracle.observations import SINGLE_PRECISION, common_ratio
-from refreg.oracle.targets import FLOAT64, PRECISIONS, Precision
+from refreg.oracle.targets import FLOAT64, Precision, Target
 
 MAX_STEPS = 10**18
+MAX_LINES = 50_000
+# Without one step matrix, each line's allowance walks back through every step before it.
+MAX_WALK = 100_000
+MAX_WORK = 5_000_000
 
 
 class Variant(NamedTuple):
@@ -30,45 +34,80 @@ class Variant(NamedTuple):
     back: Matrix | None  # from the standardized scale, if the parameters are printed on the other
     conventions: list[str]
 
-    def forms(self) -> Forms:
-        return ((mistake, partial(self._viewed, replay)) for mistake, replay in self.truth.forms)
+    def reading(self, layout: Layout) -> Reading:
+        evidence = Evidence(layout, self.target, self.truth.slack.precision)
+        said = self.conventions + layout.conventions
+        return Reading(evidence, said, self.forms, self.name, AS_HISTORY in said, self.run)
 
-    def _viewed(self, replay: Replay, key: Key) -> float | None:
-        if not self.back or key[0] != "points":
-            return replay(key)
-        point = [replay(("points", key[1], i)) for i in range(len(self.back))]
-        return float(dot(point, self.back[key[2]]))
+    def name(self, key: Key) -> tuple[str, int]:
+        kind, step, *index = key
+        if not index:
+            return "loss" if kind == "losses" else kind, step
+        data, names = self.run.data, self.run.names
+        is_slope = data and len(data.sample.design.columns) == 1 and index[0] == len(names) - 1
+        return "slope" if is_slope else names[index[0]], step
+
+    def target(self, key: Key) -> Target | None:
+        if not (mixture := self._mixture(key)):
+            return self.truth.target(key)
+        parts = [part for each in mixture if (part := self.truth.target(each))]
+        if len(parts) < len(mixture):
+            return None
+        if not all(math.isfinite(part.nearest) for part in parts):
+            return Target(math.inf, 0.0)
+        weights = list(mixture.values())
+        exact = as_number(dot([part.exact for part in parts], weights))
+        allowance = dot([part.allowance for part in parts], list(map(abs, weights)))
+        return Target(rough(exact), allowance, exact)
+
+    def forms(self) -> Forms:
+        return ((mistake, partial(self._replayed, replay)) for mistake, replay in self.truth.forms)
+
+    def _replayed(self, replay: Replay, key: Key) -> float | None:
+        mixture = self._mixture(key)
+        return float(dot([*map(replay, mixture)], [*mixture.values()])) if mixture else replay(key)
+
+    def _mixture(self, key: Key) -> dict[Key, Fraction]:
+        """A number on another scale than the loop's own, as a weighted sum of the loop's."""
+        kind, step, *index = key
+        if kind in LOSSES and (data := self.run.data):
+            return {("losses", step): LOSSES[kind].scale(self.run.n) / data.loss.scale(self.run.n)}
+        row = self.back[index[0]] if self.back and index else ()
+        return {("points", step, i): weight for i, weight in enumerate(row)}
 
 
 def check_run(run: Trace, text: str, precision: Precision = FLOAT64) -> Check:
     if run.settings.rate is None:
         raise Error("give the rate that your loop uses: no other can be checked against")
-    slope = bool(run.data and len(run.data.sample.design.columns) == 1)
-    names = [*run.names[:-1], "slope"] if slope else run.names
-    histories = Histories(run.names, slope, run.settings.steps)
-    layouts = histories.layouts(read_blocks(text, run.names))
-    steps = [{claim.key[1] for claim in layout.claims} for layout in layouts]
-    last, asked = min(max(map(max, steps)) + 1, MAX_STEPS), max(map(len, steps))
+    printout = Printout(text, run)
+    layouts = printout.layouts()
+    steps = [history.steps for layout in layouts for history in layout.histories]
+    last, asked = min(max(each[-1] for each in steps) + 1, MAX_STEPS), max(map(len, steps))
 
-    def name(key: Key) -> tuple[str, int]:
-        return names[key[2]] if key[0] == "points" else "loss", key[1]
+    _refuse_too_much(run, last, asked)
 
-    def reading(variant: Variant, layout: Layout) -> Reading:
-        evidence = Evidence(layout.claims, partial(viewed, variant.truth, variant.back), precision)
-        return Reading(
-            evidence, variant.conventions + layout.conventions, variant.forms, name, variant
-        )
+    def readings(precision: Precision) -> list[Reading]:
+        variants = _variants(run, last, asked, precision)
+        return [variant.reading(layout) for variant in variants for layout in layouts]
 
-    variants = list(_variants(run, last, asked, precision))
-    check = Check(
-        run, [reading(v, layout) for v in variants for layout in layouts], histories.ignored
-    )
-    variant, end = check.reading.source, check.reading.evidence.claims[-1].key[1]
-    check.result = Trace(variant.run.problem, variant.run.settings._replace(steps=end))
-    check.remarks += (
-        _about_the_run(check.result, check) if check else _about_the_numbers(check, run, text)
-    )
+    check = Check(run, readings, precision, printout.ignored)
+    meant = check.reading.run or run
+    check.result = Trace(meant.problem, meant.settings._replace(steps=check.claims[-1].key[1]))
+    if check:
+        check.remarks += _about_the_run(check.result, check)
+    elif not check.causes:
+        check.remarks += [SINGLE_PRECISION] if check.is_single else _about_the_numbers(check, run)
     return check
+
+
+def _refuse_too_much(run: Trace, last: int, asked: int) -> None:
+    if asked > MAX_LINES:
+        raise Error(f"at most {MAX_LINES:,} steps are graded: give the first ones and the last")
+    if (run.batch or not run.quadratic) and (last > MAX_WALK + 1 or asked * last > MAX_WORK):
+        raise Error(
+            f"with batches or beyond degree 2, the last step may be {MAX_WALK:,}, and that times"
+            f" the number of lines {MAX_WORK:,}: give fewer steps"
+        )
 
 
 def _variants(run: Trace, steps: int, asked: int, precision: Precision) -> Iterator[Variant]:
@@ -106,27 +145,42 @@ def _about_the_run(run: Trace, check: Check) -> list[str]:
     if run.verdict in ("diverges", "cycles") or "blows" in (run.stopped or ""):
         bottomless = run.quadratic and isinstance(run.optimum, Undefined)
         why = "the function has no minimum" if bottomless else "the rate is too large"
-        if any(math.isfinite(claim.got) for claim in check.reading.evidence.claims):
+        if any(math.isfinite(claim.got) for claim in check.claims):
             return [f"The code is right, but {why}."]
         return [f"Right code overflows here too: {why}. To check the code, give its first steps."]
     return ["The code is right, but the run has not converged."] * (run.converged is False)
 
 
-def _about_the_numbers(check: Check, run: Trace, text: str) -> list[str]:
+def _about_the_numbers(check: Check, run: Trace) -> list[str]:
     """What is known, where no mistake in the catalogue fits."""
-    if check.causes:
-        return []
-    evidence = check.reading.evidence
-    if evidence.precision is FLOAT64 and _passes(run, text, PRECISIONS["float32"]):
-        return [SINGLE_PRECISION]
+    evidence, claims = check.reading.evidence, check.claims
     for shift, word in ((-1, "fewer"), (1, "more")):
-        moved = [c._replace(key=(c.key[0], c.key[1] + shift, *c.key[2:])) for c in evidence.claims]
-        graded = moved[0].key[1] >= 0 and all(evidence.targets(claim.key) for claim in moved)
-        if graded and not evidence._replace(claims=moved).first_wrong:
+        moved = [c._replace(key=(c.key[0], c.key[1] + shift, *c.key[2:])) for c in claims]
+        if (
+            moved[0].key[1] >= 0
+            and check.reading._replace(evidence=evidence._replace(claims=moved)).passes
+        ):
             return [f"These are the right numbers for one step {word}."]
-    if not math.isfinite(evidence.claims[-1].got):
+    if run.batch and all(evidence.is_right(claim) for claim in claims if claim.key[0] == "points"):
+        raise Error(
+            "these losses are not those of all the rows, and those of a batch cannot be graded:"
+            " give the parameters alone"
+        )
+    if not math.isfinite(claims[-1].got):
         return ["The exact run stays finite here. Print the first few steps to see where it parts."]
-    return _ratios(evidence)
+    return _ratios(evidence) or _assumed(check, run)
+
+
+def _assumed(check: Check, run: Trace) -> list[str]:
+    """Right code fails too if it is held against another run than its own."""
+    if check.wrong != check.claims[0]:
+        return []
+    steps = "--steps, " * (check.claims[0].key[1] >= run.settings.steps - 1)
+    scaling = " (--standardize leaves y alone)" * bool(run.data and run.data.scaling)
+    return [
+        f"Even the first value is wrong. Are {steps}--start and --rate those of your loop"
+        f"{f', and its data scaled alike{scaling}' if run.data else ''}?"
+    ]
 
 
 def _ratios(evidence: Evidence) -> list[str]:
@@ -140,10 +194,3 @@ def _ratios(evidence: Evidence) -> list[str]:
             targets[claim.key] = after._replace(nearest=after.nearest - start.nearest)
     ratio = common_ratio(Evidence(moves, targets.get), least=1)
     return [f"The first step is {ratio} times as long as it should be."] if ratio else []
-
-
-def _passes(run: Trace, text: str, precision: Precision) -> bool:
-    try:
-        return bool(check_run(run, text, precision))
-    except Error:
-        return False

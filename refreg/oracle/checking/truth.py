@@ -16,7 +16,7 @@ from refreg.descent.run import Trace
 from refreg.descent.steps import spread
 from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply
 from refreg.exact.sums import Column
-from refreg.exact.values import Number, as_number, defined
+from refreg.exact.values import Number
 from refreg.oracle.claims import HUGE, Key, Replay
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.descent import LOOPS
@@ -28,6 +28,7 @@ from refreg.rows import Design, Rows, Sample
 
 FINE_WORK = 200_000  # steps walked back, over all the steps that are asked about
 FINE_STEPS = 20_000
+SHORT = 60  # most readings fail within so many steps, and need no more of the run
 
 
 class Standardized(Rows):
@@ -98,6 +99,7 @@ class Truth:
         last = run.path.last
         self._fine = not run.quadratic or (last <= FINE_STEPS and asked * last <= FINE_WORK)
         self.target, self._bounds = cache(self._target), cache(self._find_bounds)
+        self._near = cache(lambda k: list(map(rough, run[k].point.values())))
 
     @cached_property
     def forms(self) -> list[tuple[Mistake, Replay]]:
@@ -107,13 +109,13 @@ class Truth:
         _, k, *index = key
         if k > self.run.path.last:  # a run that blew up has long since overflowed
             return Target(math.inf, 0.0) if "blows" in (self.run.stopped or "") else None
-        step = self.run[k]
-        point = list(step.point.values())
-        exact = point[index[0]] if index else step.loss
-        near = list(map(rough, point))
+        step, near = self.run[k], self._near(k)
+        exact = list(step.point.values())[index[0]] if index else step.loss
         if max(map(abs, near)) > min(HUGE, math.sqrt(self.slack.precision.largest)):
             # A run that grows keeps its leading digits, until it overflows.
-            return Target(rough(exact), abs(rough(exact)) * self.slack.e * 100 * k, exact)
+            share = min(self.slack.e * 100 * k, 0.01)
+            nearest = rough(exact)
+            return Target(nearest, abs(nearest) * share if math.isfinite(nearest) else 0.0, exact)
         if (bounds := self._bounds(k)) is None:
             return None
         if index:
@@ -133,43 +135,22 @@ class Truth:
 
     def _find_bounds(self, k: int) -> Vector | None:
         """None where rounding may have taken every digit."""
-        numbers = [j for j in spread(k) if j <= self.run.path.last]
-        reach = max(abs(rough(w)) for j in numbers for w in self.run[j].point.values())
-        if self._fine or k <= 60:
-            bounds = self._drift(k).at(k)
+        reach = [max(map(abs, ws)) for ws in zip(*map(self._near, spread(k)), strict=True)]
+        if k <= SHORT:
+            bounds = self._short_drift.at(k)
         else:
-            bounds = self._short_drift.at_most(
-                k, [self._reach(numbers, name) for name in self.run.names]
-            )
-        usable = all(bound <= reach / 100 + self.slack.precision.least for bound in bounds)
+            bounds = self._long_drift.at(k) if self._fine else self._short_drift.at_most(k, reach)
+        usable = all(bound <= max(reach) / 100 + self.slack.precision.least for bound in bounds)
         return bounds if usable else None
-
-    def _reach(self, steps: Sequence[int], name: str) -> float:
-        return max(abs(rough(self.run[j].point[name])) for j in steps)
-
-    def _drift(self, k: int) -> Drift:
-        return self._long_drift if k > 60 else self._short_drift
 
     @cached_property
     def _short_drift(self) -> LongDrift:
-        return LongDrift(self.run.rule, self.loop.start, min(60, self.run.path.last), self.slack)
+        steps = min(SHORT, self.run.path.last)
+        return LongDrift(self.run.rule, self.loop.start, steps, self.slack)
 
     @cached_property
     def _long_drift(self) -> Drift:
         return Drift(self.run.rule, self.loop.start, self.run.path.last, self.slack)
-
-
-def viewed(truth: Truth, back: Matrix | None, key: Key) -> Target | None:
-    """A target, with the parameters taken back to the original scale if `back` is given."""
-    if not back or key[0] != "points":
-        return truth.target(key)
-    parts = [truth.target(("points", key[1], i)) for i in range(len(back))]
-    if not all(part and part.exact is not None for part in parts):
-        return None
-    row = back[key[2]]
-    exact = as_number(dot([defined(part.exact) for part in parts if part], row))
-    allowance = dot([part.allowance for part in parts if part], [*map(abs, row)])
-    return Target(rough(exact), allowance, exact)
 
 
 def rough(value: Number) -> float:

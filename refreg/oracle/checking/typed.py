@@ -1,33 +1,45 @@
-"""Numbers out of whatever was typed or printed, each with its label and its typed precision."""
+"""A number as it was typed, and printed text without what only looks like one."""
 
-import csv
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from refreg.descent.replay import nearest_float
-from refreg.errors import Error
+from refreg.errors import Error, quoted
 from refreg.exact.reading import UNSIGNED, read_number
 from refreg.oracle.claims import Claim, Key
 
-MAX_LENGTH = 20_000_000
-MAX_NUMBERS = 1_000_000
+SIZE = rf"(?>{UNSIGNED}(?:/{UNSIGNED})?)"
+GROUPED = r"(?<![^=:\s])(?<![\d,]\s)[-−]?[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?(?![\d\])]|,\d)"
+NUMBER = rf"(?<![\w.^])[-+−]?(?:{SIZE}%?|(?i:nan|inf(?:inity)?)\b)(?!\w|\.\d)"
+COUNT = r"\d{1,3}(?:,\d{3}){1,6}(?![\d.])|\d{1,19}"
+STEP = r"(?:step|iter|iteration|epoch)"
 
-GROUPED = r"(?<=[=:\s])(?<![\d,]\s)\d{1,3}(?:,\d{3})++(?:\.\d+)?(?![\d\])]|,\d)"  # cost: 1,483.9
-FRACTION = rf"{UNSIGNED}(?:/{UNSIGNED})?"
-NUMBER = rf"(?<![\w.^])[-+−]?(?:{FRACTION}|(?i:nan|inf(?:inity)?)\b)(?![\w²]|\.\d)"
-COUNTER = r"(?i)\b((?:step|iter|iteration|epoch)\W{0,4}\d[\d,]*)\s?(?:/|of)\s?\d+"  # epoch 3/10
-WRAPPING = (
-    r"(?:np\.|numpy\.)?\b(?:float\d*|int\d+|array|matrix|tensor|c)(?=\()"
-    r"|\b(?:dtype|grad_fn|requires_grad|device)[=:] ?[^\s,)]+"
-    r"|(?m:^ *\[\d+,?\](?= +[-\d]))|\x1b\[[\d;]*m"
+NOISE = (
+    r"\x1b\[[\d;]*m",  # colour
+    r"\b\d{4}[-/]\d\d[-/]\d\d(?:T|\b)|(?<!\d)\d\d:\d\d:\d\d(?:[.,]\d+)?",  # a logger's clock
+    r"^\S+:\d+: \w*Warning: .*(?:\n  \S.*)?",  # with the line of source that Python quotes
+    r"^.*[\d*]x(?:\^|\*\*|²).*",  # a formula
+    r"^ *\d+/\d+ (?:\[[=>.]+\]|━+)|\(\d+%\)|^\d\d% .*",  # progress, and quartiles
+    r"(?:np\.|numpy\.)?\b(?:float\d*|int\d+|array|matrix|tensor|c)(?=\()",
+    r"\b(?:dtype|grad_fn|requires_grad|device)[=:] ?[^\s,)]+|Parameter containing:",
+    r"\.\.\. \d+ more items?|^In \[\d+\]:|^Out\[\d+\]:",  # JavaScript, and notebooks
+    r"^ *\[(?:1|\d+,)\]|\[,\d+\]|^\d+-element.*",  # R and Julia
+    r"^[ ,]+0[ ,]+1(?:[ ,]+\d)*$|^\[\d+ rows x.*|^(?:Name|Length): .*",  # pandas
+    r"\(n(?: ?[-−] ?1)?\)|(?<=\b[fJ])\([-\d.e, [\]]{1,80}\)",  # variance (n − 1), f(3.6)
 )
-SIZE = rf"(?:{FRACTION})"
-LINE = rf"(?i)(?:\b(?:y|ŷ) *= *)?([-−]?{SIZE}) *[*·]? *x\b *([-+−]) *([-−]?{SIZE})"
-LINE_FROM_INTERCEPT = rf"(?i)(?:\b(?:y|ŷ) *= *)?([-−]?{SIZE}) *([-+−]) *([-−]?{SIZE}) *[*·]? *x\b"
+REWRITES = (
+    ("(?m)" + "|".join(NOISE), ""),
+    (r"\n *\[\d+\](?= +[-\d])", ""),  # R wraps a long vector
+    (r"(?m)^\[(\d+)/\d+\]", r"step \1"),
+    (rf"(?i)\b({STEP}\W{{0,4}}(?:{COUNT})) ?(?:/|of) ?(?:{COUNT})", r"\1"),
+    (rf"(?i)\b(?:(?:after|in|for) ({COUNT})|(\d{{1,19}})(?:st|nd|rd|th)) {STEP}s?\b", r"step \1\2"),
+    (r"(?i)\b(theta|beta|ddof)[ =](\d)(?=\)| *[=:]| +[a-z])", r"\1\2"),
+    (r"(?i)\b(first|last) \d+ (?=[a-z])", r"\1 "),
+    (r"([\d\]]\.?,?\s{1,9})\.\.\.(?=[-+\d.,e\s\[]{1,400}\])", r"\1 the rest: ["),  # NumPy's gap
+)
 
 
 class Typed(NamedTuple):
@@ -39,126 +51,54 @@ class Typed(NamedTuple):
         return Claim(key, *self)
 
 
-class Series(NamedTuple):
-    """The numbers that stand in one place on lines that look alike."""
-
-    label: str
-    values: list[Typed]
-
-    @property
-    def words(self) -> list[str]:
-        return re.findall(r"[^\W_]+", self.label.casefold())
-
-
-Line = list[tuple[str, Typed]]
-
-
 def read_typed(text: str) -> Typed:
     """
-    >>> read_typed("263.089"), read_typed("61/30").unit
-    (Typed(got=263.089, unit=0.001, text='263.089'), 0.0)
+    >>> read_typed("263.089"), read_typed("61/30").unit, read_typed("87%").unit
+    (Typed(got=263.089, unit=0.001, text='263.089'), 0.0, 0.01)
     """
-    plain = text.replace("−", "-").replace(",", "")
+    plain, shift = text.replace("−", "-").replace(",", "").rstrip("%"), 2 * text.endswith("%")
     if plain.lstrip("+-")[:1].isalpha():
         return Typed(float(plain), 0.0, text)
-    value = nearest_float(read_number(plain))
-    place = 0 if "/" in plain else Fraction(10) ** int(Decimal(plain).as_tuple().exponent)
-    return Typed(value, nearest_float(Fraction(place)), text)
+    value = nearest_float(read_number(plain) / 100 if shift else read_number(plain))
+    unit = 0.0 if "/" in plain else float(f"1e{int(Decimal(plain).as_tuple().exponent) - shift}")
+    return Typed(value, unit, text)
 
 
-def read_blocks(text: str, names: Sequence[str] = ()) -> list[list[Series]]:
-    """Series of equal length, side by side. `names` are labels that may hold digits.
+def tidied(text: str, terms: Sequence[str]) -> str:
+    """The text with a label before each number that has one.
 
-    >>> [[(s.label, len(s.values)) for s in block] for block in read_blocks("k,w\\n0,1\\n1,.6")]
-    [[('k', 2), ('w', 2)]]
+    >>> tidied("After 1,000 epochs: tensor(0.5)", []), tidied("y = 2x - 3", ["intercept", "x"])
+    ('step 1,000: (0.5)', 'y = \\nx=2 intercept=-3')
     """
-    if len(text) > MAX_LENGTH:
-        raise Error(f"the answers are longer than {MAX_LENGTH:,} characters")
-    alike: defaultdict[tuple[str, ...], list[Line]] = defaultdict(list)
-    count = 0
-    for line in _Lines(names).read(_tidied(text)):
-        alike[tuple(label for label, _ in line)].append(line)
-        if (count := count + len(line)) > MAX_NUMBERS:
-            raise Error(f"the answers hold more than {MAX_NUMBERS:,} numbers")
-    if not alike:
-        raise Error("there is no number in the answers")
-    blocks: defaultdict[int, list[Series]] = defaultdict(list)
-    for labels, lines in alike.items():
-        series = (Series(label, [line[i][1] for line in lines]) for i, label in enumerate(labels))
-        blocks[len(lines)] += series
-    return list(blocks.values())
+    text = _with_points("\n".join(text.splitlines()))
+    if terms and terms[0] == "intercept":
+        variable = "|".join(map(re.escape, sorted([*terms[1:], "x", "x1"], key=len, reverse=True)))
+        term = rf"([-+−]?) ?([-−]?)({SIZE})(?: ?[*·×]? ?({variable})(?![\w=:]))?"
+        equation = rf"(?im)(?:^|(?<=[=:] )|(?<==))(?! ){term}(?: ?(?=[-+−]){term})+"
+        text = re.sub(equation, partial(_term_by_term, re.compile(term, re.I), terms), text)
+    for pattern, replacement in REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
-def _tidied(text: str) -> str:
-    """Without the wrapping that languages print, and with a row of numbers on each line."""
-    text = re.sub(WRAPPING, "", re.sub(COUNTER, r"\1", text))
-    if not re.search(r"\d\.\d", text):  # decimal commas, as a spreadsheet saves them
-        text = re.sub(r'"([-−]?\d+),(\d+(?:[eE][-+]?\d+)?)"', r"\1.\2", text)
-        text = re.sub(r"(?<=\d),(?=\d)", ".", text) if re.search(r"\d *[;\t]", text) else text
-    if re.search(r"[\d *·]x\b", text):
-        text = re.sub(LINE, lambda m: f"slope={m[1]} intercept={_signed(m[2], m[3])}", text)
-        text = re.sub(
-            LINE_FROM_INTERCEPT, lambda m: f"intercept={m[1]} slope={_signed(m[2], m[3])}", text
-        )
-    text = re.sub(r"\[[^\[\]]*\]", lambda inner: " ".join(inner[0].split()), text)
-    text = re.sub(r"\[\s*(?:\[ ?[^\[\]\s,]+ ?\][,\s]*)+\]", _as_one_row, text)
-    return re.sub(r"(?<=[\])])[,\s]*(?=[\[(])|(?<=\}),\s*(?=\{)", "\n", text)
+def _with_points(text: str) -> str:
+    """Decimal commas, as a spreadsheet saves them, become points."""
+    if re.search(r"\d\.\d", text):
+        return text
+    text = re.sub(r'"([-−]?\d+),(\d+(?:[eE][-+]?\d+)?)"', r"\1.\2", text)
+    if re.search(r"\d[;\t]|\d [;\t]", text):
+        return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    if unsure := re.search(r"[=:] ?([-−]?\d+,\d+)(?![\d,])", text):
+        raise Error(f"{quoted(unsure[1])} could mean several things: write a decimal point")
+    return text
 
 
-def _signed(sign: str, number: str) -> str:
-    negative = (sign != "+") != (number[0] in "-−")
-    return "-" * negative + number.lstrip("-−")
-
-
-def _as_one_row(column: re.Match[str]) -> str:
-    return "[" + " ".join(re.sub(r"[\[\],]", " ", column[0]).split()) + "]"
-
-
-class _Lines:
-    def __init__(self, names: Sequence[str]) -> None:
-        odd = sorted((name for name in names if re.search(NUMBER, name)), key=len, reverse=True)
-        skipped = [*map(re.escape, odd), r"(?<=\w)\[\d+\](?=\s*[=:,;])"]  # theta[0] is a label
-        self.token = re.compile(rf"{'|'.join(skipped)}|(?P<number>[-−]?{GROUPED}|{NUMBER})")
-
-    def read(self, text: str) -> Iterator[Line]:
-        header: list[str] = []
-        carried = ""  # the label of a list of rows, which stands before the first of them only
-        for raw in text.splitlines():
-            line = self._numbers(raw)
-            if not line:
-                header, carried = _cells(raw) if re.search(r"\w", raw) else header, ""
-            elif any(label for label, _ in line):
-                header, carried = [], line[0][0] if raw.count("[") > raw.count("]") else ""
-                yield line
-            elif len(line) - len(header) in (0, 1) and header:
-                labels = [""] * (len(line) - len(header)) + header  # an index has no name
-                yield [(label, typed) for label, (_, typed) in zip(labels, line, strict=True)]
-            else:
-                yield [(carried, typed) for _, typed in line]
-
-    def _numbers(self, raw: str) -> Line:
-        """Each number takes the words before it, or else the label of the number before."""
-        line: Line = []
-        end, label = 0, ""
-        tabular = not re.search(r"[^\W\deE]|[=:]", raw)
-        for match in self.token.finditer(raw.replace(",", ";") if tabular else raw):
-            if match["number"]:
-                before = raw[end : match.start()]
-                words = re.sub(r"^[\W_]+|[^\w)\]²]+$", "", before)
-                label = words if re.search(r"\w", words) else "" if ":" in before else label
-                line.append((label, read_typed(match["number"])))
-                end = match.end()
-        return line
-
-
-def _cells(header: str) -> list[str]:
-    """The names in a header line, however they are separated."""
-    header = header.strip(" |#")
-    delimiter = next((sign for sign in "\t;|," if sign in header), None)
-    try:
-        cells = next(csv.reader([header], delimiter=delimiter)) if delimiter else header.split()
-    except csv.Error:
-        return []
-    while cells and not cells[-1].strip():
-        cells.pop()
-    return [cell.strip() for cell in cells]
+def _term_by_term(term: re.Pattern[str], terms: Sequence[str], equation: re.Match[str]) -> str:
+    parts = term.findall(equation[0])
+    if not any(name for *_, name in parts):
+        return equation[0]
+    known, written = {name.casefold() for name in terms}, []
+    for sign, own_sign, size, name in parts:
+        label = "intercept" if not name else name if name.casefold() in known else "slope"
+        written.append(f"{label}={'-' * ((sign not in '+') != bool(own_sign))}{size}")
+    return "\n" + " ".join(written)

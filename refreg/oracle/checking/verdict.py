@@ -1,16 +1,21 @@
 """From the ways in which some numbers could be meant, to one verdict on them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
+from refreg.descent.run import Trace
 from refreg.errors import Error
 from refreg.exact.values import Number
 from refreg.oracle.claims import Claim, Evidence, Key, Replay
 from refreg.oracle.mistakes.catalogue import Mistake
-from refreg.oracle.targets import digits_within
+from refreg.oracle.targets import FLOAT64, PRECISIONS, Precision, digits_within
 from refreg.result import Result
+
+SINGLE_BLUR = 1e-5  # a mistake made in single precision is this near to its replay
 
 Forms = Iterable[tuple[Mistake, Replay]]
 
@@ -22,13 +27,25 @@ class Reading(NamedTuple):
     conventions: Sequence[str]  # in words; the usual ones go without saying
     forms: Callable[[], Forms]  # every mistake, replayed under these conventions
     name: Callable[[Key], tuple[str, int | None]]  # what a key is called, and its step
-    source: Any = None  # whatever the remarks need
+    unlikely: bool = False  # taken only if it passes, or a mistake explains it
+    run: Trace | None = None  # under these conventions
+
+    @property
+    def is_graded(self) -> bool:
+        return any(self.evidence.targets(claim.key) for claim in self.evidence.claims)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(self.evidence.targets(claim.key) for claim in self.evidence.claims)
+
+    @property
+    def passes(self) -> bool:
+        return self.evidence.first_wrong is None and self.is_graded
 
     @property
     def distance(self) -> float:
         """How unlike the truth it is: 0 if all is right, and up to 1 for each of its numbers."""
-        claims = self.evidence.claims
-        sampled = claims[:20] + claims[20:][-5:]  # type: ignore[operator]
+        sampled = list(islice(self.evidence.claims, 24))
         return sum(map(self._error, sampled)) / len(sampled)
 
     def _error(self, claim: Claim) -> float:
@@ -38,11 +55,18 @@ class Reading(NamedTuple):
         off = abs(claim.got - target.nearest) / (abs(claim.got) + abs(target.nearest))
         return 0.5 + off / 2 if math.isfinite(off) else 1.0
 
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self, rivals: Sequence[Evidence]) -> list[Mistake]:
+        """`rivals` hold the same claims against other conventions. A replay must stand out from
+        each of their truths: a scaled gradient is often just right code for another loss."""
         found = (
-            mistake for mistake, replay in self.forms() if self.evidence.is_explained_by(replay)
+            mistake
+            for mistake, replay in self.forms()
+            if self.evidence.is_explained_by(replay) and all(e.agrees_with(replay) for e in rivals)
         )
         return list(dict.fromkeys(found))
+
+
+Readings = Callable[[Precision], Sequence[Reading]]  # with the most usual first
 
 
 class Compared(NamedTuple):
@@ -67,12 +91,20 @@ class Check(Result):
 
     presenter = "check"
 
-    def __init__(self, result: Result, readings: Sequence[Reading], ignored: Sequence[str]) -> None:
-        """The readings come with the most usual first."""
+    def __init__(
+        self, result: Result, readings: Readings, precision: Precision, ignored: Sequence[str]
+    ) -> None:
         self.result, self.ignored = result, list(ignored)
         self.remarks: list[str] = []
-        self.reading, self.causes = _best(readings)
+        every = readings(precision)
+        self.reading, self.causes = _best(every)
+        self.is_single = False  # whether it fails as binary64, but would pass as binary32
+        if precision is FLOAT64 and not self.causes and not self.reading.passes:
+            self.is_single = any(r.passes and r.is_whole for r in readings(_usual_single(result)))
+            if not self.is_single:
+                self.reading, self.causes = _explained(every, SINGLE_BLUR) or (self.reading, [])
         self.conventions = list(self.reading.conventions)
+        self.claims = list(self.reading.evidence.claims)
         self.wrong = self.reading.evidence.first_wrong
         if not any(value.status != "skipped" for value in self.values):
             raise Error("nothing can be graded: rounding leaves no digit of these values")
@@ -107,7 +139,7 @@ class Check(Result):
 
     @cached_property
     def values(self) -> list[Compared]:
-        return list(map(self._compared, self.reading.evidence.claims))
+        return list(map(self._compared, self.claims))
 
     @cached_property
     def doubt(self) -> Doubt | None:
@@ -131,15 +163,31 @@ class Check(Result):
 
 def _best(readings: Sequence[Reading]) -> tuple[Reading, list[Mistake]]:
     """The first that is right; else the first that a mistake explains; else the least wrong."""
-    graded = [r for r in readings if any(r.evidence.targets(c.key) for c in r.evidence.claims)]
-    for reading in graded:
-        if reading.evidence.first_wrong is None:
-            return reading, []
-    explained = [(reading, found) for reading in graded if (found := reading.mistakes())]
-    if explained:
-        every = (mistake for _, found in explained for mistake in found)
-        return explained[0][0], list(dict.fromkeys(every))
-    return min(graded or readings, key=lambda reading: round(reading.distance, 2)), []
+    if right := next((reading for reading in readings if reading.passes), None):
+        return right, []
+    graded = [reading for reading in readings if reading.is_graded] or readings
+    return _explained(graded) or (min(graded, key=lambda r: (r.unlikely, round(r.distance, 2))), [])
+
+
+def _explained(
+    readings: Sequence[Reading], blur: float = 0.0
+) -> tuple[Reading, list[Mistake]] | None:
+    """The first reading that a mistake explains, and every mistake that explains any."""
+    blurred = [r._replace(evidence=r.evidence._replace(blur=blur)) for r in readings]
+    rivals: defaultdict[int, list[Evidence]] = defaultdict(list)
+    for reading in blurred:
+        rivals[id(reading.evidence.claims)].append(reading.evidence)
+    if any(reading.passes for reading in blurred):
+        return None
+    found = [(r, causes) for r in blurred if (causes := r.mistakes(rivals[id(r.evidence.claims)]))]
+    every = dict.fromkeys(mistake for _, causes in found for mistake in causes)
+    return (found[0][0], list(every)) if found else None
+
+
+def _usual_single(result: Result) -> Precision:
+    """Binary32 as it usually errs, by √n roundings, where an allowance is for the worst n."""
+    single, n = PRECISIONS["float32"], getattr(result, "n", 0)
+    return single._replace(unit=single.unit * (100 + math.sqrt(n)) / (100 + n))
 
 
 def _telling_digits(evidence: Evidence, replay: Replay) -> int | None:

@@ -39,7 +39,8 @@ def _headline(check: Check) -> str:
     if not wrong:
         few = {1: "the value is", 2: "both values are"}
         every = few.get(len(graded), f"all {len(graded):,} values are")
-        return f"Passed: {every} right."
+        skipped = len(check.values) - len(graded)
+        return f"Passed: {every} right{f', and {skipped:,} cannot be graded' * bool(skipped)}."
     at = "" if wrong[0].step is None else f" at step {wrong[0].step:,}"
     if len(wrong) == 1:
         return f"FAILED: {wrong[0].name} is wrong{at}."
