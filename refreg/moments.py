@@ -42,8 +42,8 @@ class Moments:
         """The moments of some rows. A row of zero weight does not count towards n."""
         n, weighted = len(columns[0].integers), columns
         if weights is not None:
-            if min(weights.integers, default=0) < 0:
-                raise Error("a weight is negative")
+            if (least := min(weights.integers, default=0)) < 0:
+                raise Error(f"a weight is negative: {Rational(least, weights.denominator):.10g}")
             n -= weights.integers.count(0)
             weighted = [column.times(weights) for column in columns]
         weight = Fraction(n) if weights is None else weights.total()

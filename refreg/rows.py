@@ -16,6 +16,8 @@ Summarize = Callable[[Sequence[Column]], Moments]
 
 CHUNK_ROWS = 4096  # one extreme value lengthens the integers of its own chunk only
 MAX_TERMS = 200
+MAX_POWER_BITS = 20_000
+MAX_SYSTEM_BITS = 10**7  # terms × the bits of every Σx², which bounds the work of solving
 
 
 class Rows(ABC):
@@ -108,6 +110,8 @@ class Design(NamedTuple):
     def summarize(self, chunk: Sequence[Column]) -> Moments:
         """The moments of the columns and, last, of the response."""
         count = len(self.predictors)
+        if self.degree > 1 and self.degree * max(map(_bits, chunk[:count])) > MAX_POWER_BITS:
+            raise Error(f"powers up to {self.degree} of these numbers are too long to work with")
         powers = [x.power(k) for x in chunk[:count] for k in range(1, self.degree + 1)]
         weights = None if self.weights is None else chunk[count + 1]
         return Moments.of((*self.columns, self.response), [*powers, chunk[count]], weights)
@@ -123,4 +127,11 @@ class Sample(NamedTuple):
     def normal_equations(self) -> tuple[list[list[Fraction]], list[Fraction], Fraction]:
         """XᵀX, Xᵀy and yᵀy."""
         *rows, (*xty, yty) = self.moments.gram(self.design.intercept)
+        squares = (abs(row[j].numerator) | row[j].denominator for j, row in enumerate(rows))
+        if len(rows) * sum(square.bit_length() for square in squares) > MAX_SYSTEM_BITS:
+            raise Error(f"{len(rows)} terms with numbers as long as these are too much to solve")
         return [row[:-1] for row in rows], xty, yty
+
+
+def _bits(column: Column) -> int:
+    return max([column.denominator, *map(abs, column.integers)]).bit_length()

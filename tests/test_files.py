@@ -9,6 +9,7 @@ import sys
 from fractions import Fraction as F
 
 import pytest
+from plain_rows import plain_rows
 
 import refreg
 
@@ -99,6 +100,8 @@ REFUSED = {
     "0,1\n1.5,2.5\n3.5,4.0\n0.5,1.5\n": "--header yes",
     "Date,7203\n2020-01-02,5\n2020-01-03,6\n": "--header yes",
     "town,x,y\nEly,1,2\nRye,3,5\nTotal,4,7\n": "line 4 is a row of totals",
+    "n,x,y\na,1,2\nb,2,5\nTotal,3,7\nCount,2,2\n": "line 4 is a row of totals",
+    "n,x,y\na,1,2\nb,2,5\n\nMean,1.5,3.5\n": "line 5 is a row of totals or means",
     "x,y\n1,1e999999999\n2,3\n": "exponent beyond",
     "x,y\n1,2\n１2,3\n": "line 3, column 'x'",
     "5K,10K\n21.5,44.2\n25,52\n": "--header yes",
@@ -237,9 +240,15 @@ def test_missing_cells_drop_their_row_where_used(save):
     assert (summary.pair_n["a"]["c"], summary.covariance["a"]["c"]) == (2, 12)
 
 
-def test_labelled_rows(save):
-    table = refreg.read(save(",a\n\n2020-01-02,1.5\n2020-01-03,NA\n"))
-    assert list(table.labelled(1, ["A"])) == [(3, "2020-01-02", [1.5]), (4, "2020-01-03", [None])]
+def test_a_column_of_days_and_months_is_no_predictor(save):
+    assert refreg.read(save("Date,x,y\n1/15,1,2\n1/16,2,5\n")).numeric == ("x", "y")
+
+
+def test_long_numbers_at_a_high_degree_are_refused():
+    with pytest.raises(refreg.Error, match="too long"):
+        refreg.fit(["1e-5000", "1e5000", 3, 4], [1, 2, 4, 5], degree=100)
+    with pytest.raises(refreg.Error, match="too much to solve"):
+        refreg.fit([k / 7 for k in range(101)], range(101), degree=100)
 
 
 def test_choosing_columns(save):
@@ -329,5 +338,5 @@ def test_the_public_files_read_as_they_are(data):
     for path in sorted((data / "prices").iterdir()):
         table = refreg.read(path, encoding="shift_jis" if "kabuoji" in path.name else None)
         assert table.numeric == table.names[1:]
-        counts.append(len(list(table.labelled(1, table.numeric))))
+        counts.append(len(plain_rows(table, table.numeric)))
     assert counts == [1855, 241, 1257, 1000, 256, 1242, 2951, 76]

@@ -10,6 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from plain_rows import plain_rows
 
 import refreg
 from refreg.exact.formulas import read_formula
@@ -145,7 +146,7 @@ def test_files(seed, tmp_path):
     def summary():
         table = refreg.read(tmp_path / "any.csv", **draw.choice(options))
         rows = table.rows(table.numeric)
-        plain = [values for _, _, values in table.labelled(1, table.numeric)]
+        plain = plain_rows(table, table.numeric)
         assert list(rows) == [tuple(values) for values in plain if None not in values]
         return rows.pairs()
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -21,8 +20,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 DATE_NAME = re.compile("(?i:(?<![a-z])(date|datum|day)(?![a-z]))|Date(?![a-z])|日付")
-DATE_NUMBER = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]|[2-5][0-9]{4}(\.[0-9]+)?")
-TOTAL = re.compile(r'(?i)[\s,;|"]*+((?:grand )?totals?|sum|合計):?"?[\t,;| ]++(?![^\W\d])')
+DATE_NUMBER = re.compile(
+    r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]|[2-5][0-9]{4}(\.[0-9]+)?|[0-3]?[0-9]/[0-3]?[0-9]"
+)
+SUMMARIES = "(?:grand |sub)?totals?|sum|summe|gesamt|somme|average|avg|mean|mittelwert|合計|平均"
+TOTAL = re.compile(rf'(?i)[\s,;|"]*+({SUMMARIES}):?"?[\t,;| ]++(?![^\W\d])')
+FOOT_ROWS = 6  # a total may have a count, a minimum and so on below it
 
 
 class Table:
@@ -67,17 +70,6 @@ class Table:
     def rows(self, names: Sequence[object]) -> Rows:
         """These columns, without the rows in which one of them is missing."""
         return TableRows(self, [self.find(name) for name in names])
-
-    def labelled(
-        self, label: object, names: Sequence[object]
-    ) -> Iterator[tuple[int, str, list[Fraction | None]]]:
-        """For each row: its line, the text of its label, and its numbers, None where missing."""
-        found = [self.find(name) for name in names]
-        reading = self.settled(found)
-        for piece in self.pieces([*found, self.find(label)]):
-            for record in piece.records():
-                text = record.cells[piece.positions[-1]].strip()
-                yield record.line, text, reading.values(piece, record)
 
     def map(self, job: Callable[[Piece], T], names: Sequence[str]) -> Iterator[T]:
         """One pass: the job's result on each piece, in order."""
@@ -146,7 +138,7 @@ class Table:
         return "." if first == "." else "," if alike else None
 
     def _is_date(self, name: str) -> bool:
-        """20240131 and a spreadsheet's 45322 are numbers too, so the column's name must agree."""
+        """20240131, 1/15 and a spreadsheet's 45322 are numbers too, so the name must agree."""
         numbers = list(filter(marks, self._sample[name]))
         return bool(numbers and DATE_NAME.search(name)) and all(map(DATE_NUMBER.fullmatch, numbers))
 
@@ -166,8 +158,9 @@ def find_column(name: object, names: Sequence[str]) -> str:
 
 
 def _refuse_total_row(text: str, line: int, source: str) -> None:
-    """A last row labelled Total is no observation, unless other rows have that label too."""
-    above, _, last = text.rstrip('\n\t,; "').rpartition("\n")
-    if (label := TOTAL.match(last)) and label[1] not in above:
-        line += above.count("\n") + bool(above)
-        raise Error(f"{source}, line {line} is a row of totals, not of data: remove it")
+    """A row at the foot labelled Total is no observation, unless other rows have that label too."""
+    lines = text.rstrip('\n\t,; "').rsplit("\n", FOOT_ROWS)
+    for row in lines[-FOOT_ROWS:]:
+        if (label := TOTAL.match(row)) and text.count(label[1]) == 1:
+            line += text.count("\n", 0, text.index(label[1]))
+            raise Error(f"{source}, line {line} is a row of totals or means: remove or rename it")
