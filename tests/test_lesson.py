@@ -233,6 +233,23 @@ def opened(browser, cli, tmp_path):
     assert logged == [] and set(requests) == {(tmp_path / "lesson.html").as_uri()}
 
 
+def test_a_long_formula_wraps_on_a_phone(opened):
+    page = opened("trace", "(1-x)^2+5(y-x^2)^2", viewport={"width": 390, "height": 844})
+    assert all(
+        (box := part.bounding_box())["x"] + box["width"] <= 390
+        for part in page.locator("h1 math").all()
+    )
+
+
+def test_the_working_stays_aligned_under_jupyters_own_style(browser):
+    jupyter = ":not(.jp-RenderedMarkdown).jp-RenderedHTMLCommon td { text-align: right }"
+    cell = f'<div class="jp-RenderedHTMLCommon">{refreg.trace()._repr_html_()}</div>'
+    page = browser.new_page()
+    page.set_content(f"<style>{jupyter}</style>{cell}")
+    assert page.eval_on_selector(".working td", "e => getComputedStyle(e).textAlign") == "left"
+    page.close()
+
+
 def state(page):
     """The step, and the last number of the first line of arithmetic."""
     line = page.locator(".board tr").first.text_content()

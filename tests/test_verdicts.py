@@ -47,6 +47,7 @@ NEARLY_CRITICAL = F(19, 10) - F(1, 10**30)  # for x² with momentum 0.9
         ("100xy", "The rate is 0.005", "Diverges"),
         ("x^4 --accuracy 0.001", "that accuracy: this cannot be worked out beyond degree 2", None),
         ("--rate 1 --accuracy 0.001", "that accuracy: the run diverges", None),
+        ("--steps 1e5", "the steps are enclosed: x[100,000]", None),
         ("--steps 1e12", "x[1,000,000,000,000] ≈", "₀₀₀₀"),
     ],
 )

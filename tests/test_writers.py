@@ -251,3 +251,8 @@ def test_latex_compiles_whatever_the_name(engine, tmp_path):
         symbol = Symbol(name, name, "bar")
         blocks += [Heading([name, symbol]), Working([[Equation(symbol**2, Symbol(name)), name]])]
     assert "[U+1F600]" in compiled(written(latex, *blocks), tmp_path, engine)
+
+
+@pytest.mark.parametrize(("x", "mean"), [([1, 2, 4], "7/3 ≈"), ([1, 2, 4] * 2, "14/6 = 7/3 ≈")])
+def test_a_fraction_is_not_said_twice(x, mean):
+    assert f"Σx/n = {mean}" in " ".join(str(refreg.explain(x, x)).split())

@@ -115,14 +115,17 @@ class Notation(ABC):
         """The terms of each side. A later side opens with ≈ next to a rounded number, else =."""
         written: list[list[str]] = []
         was_rounded = False
-        for side in equation.sides:
+        *earlier, last = equation.sides
+        is_fraction = isinstance(last, Constant) and "/" in self._figure(last).text
+        if is_fraction and earlier[1:] and _is_in_lowest_terms(earlier[-1]):
+            earlier.pop()  # or it would read 7/3 = 7/3
+        for side in (*earlier, last):
             self._rounded = False
             first, *rest = self.terms(side)
             sign = "≈" if self._rounded or was_rounded else "="
             written.append([self._related(sign, first) if written else first, *rest])
             was_rounded = self._rounded
-        last = equation.sides[-1]
-        if isinstance(last, Constant) and "/" in self._figure(last).text:
+        if is_fraction and isinstance(last, Constant):
             text, exact = figure(last.value, self.digits, last.digits)
             written.append([self._related("=" if exact else "≈", self._signed(text)[0])])
         return written
@@ -194,6 +197,13 @@ class Notation(ABC):
                 parts.append(self.operator("·"))
             parts.append(self.write(factor, PRODUCT))
         return self.row(parts)
+
+
+def _is_in_lowest_terms(node: Expression) -> bool:
+    match node:
+        case Quotient(above=Constant(value=Rational() as a), below=Constant(value=Rational() as b)):
+            return a.denominator == 1 and (a / b).denominator == b
+    return False
 
 
 def _is_differential(node: Expression) -> bool:

@@ -77,16 +77,17 @@ def opening(run: Trace, *, rate: bool = True) -> list[Block]:
 def steps(run: Trace, options: Options) -> list[Block]:
     """The arithmetic, with a gap where steps are left out and a mark where fractions end."""
     shown = [step.step for step in run.steps.shown(options.all)]
+    blocks: list[Block] = []
     lines: list[list[Inline]] = step_lines(run, 0)
     for previous, k in pairwise(shown):
-        if previous < k - 1 and previous < 10:
+        if previous <= run.exact_until < k:
+            blocks, lines = [Working(lines), Paragraph("From here on the steps are enclosed:")], []
+        elif previous < k - 1 and previous < 10:
             lines.append([])
         elif len(run.names) > 1 or run.momentum:
             lines.append([""])  # a step of several lines stands apart
-        if previous <= run.exact_until < k:
-            lines.append(["Enclosed from here on:"])
         lines += step_lines(run, k)
-    return [Working(lines)]
+    return [*blocks, Working(lines)]
 
 
 def closing(run: Trace, options: Options) -> list[Block]:
