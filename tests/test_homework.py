@@ -119,7 +119,7 @@ def test_a_class():
 
 
 def test_numpy_matrices_and_generators():
-    pytest.importorskip("numpy")
+    np = pytest.importorskip("numpy")
 
     def matrices(X, y, theta, alpha, iters):
         for _ in range(iters):
@@ -133,6 +133,7 @@ def test_numpy_matrices_and_generators():
     shape = "(matrix(X1), matrix(y_column), matrix(start), rate, steps)"
     assert refreg.verify(descent=(matrices, shape), cases=FEW).passed == len(FEW)
     assert refreg.verify(descent=(steps, "(X1, y, start, rate, steps)"), cases=FEW)
+    assert refreg.verify(mean=lambda x: np.mean(2 * x - np.array(x)), level="basic")
     cases = "mean/empty,mean/five-points"  # the first takes a list, and the second will not
     assert refreg.verify(mean=lambda x: x.mean() if len(x) else None, cases=cases).passed == 2
 

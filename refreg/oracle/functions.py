@@ -75,16 +75,17 @@ class _Call:
         """Code that cannot work on lists, such as `X @ theta`, gets arrays from then on."""
         try:
             return self._values(inputs)
-        except (TypeError, AttributeError):
-            if self._array or not find_spec("numpy"):
+        except Exception as error:
+            if self._array or not _may_want_arrays(error):
                 raise
         self._array = _numpy("array")
         self._unsaid.add("arrays")
         try:
             return self._values(inputs)
-        except (TypeError, AttributeError):
-            self._array = None  # so that was not the trouble
-            self._unsaid.remove("arrays")
+        except Exception as error:
+            if _may_want_arrays(error):  # so that was not the trouble
+                self._array = None
+                self._unsaid.remove("arrays")
             raise
 
     def _values(self, inputs: Inputs) -> dict[str, Any]:
@@ -128,6 +129,12 @@ def described(error: BaseException) -> str:
     file = frames[-1].filename.replace("\\", "/").rpartition("/")[2] if frames else ""
     place = f" ({file}, line {frames[-1].lineno})" if file else ""
     return f"{type(error).__name__}{': ' * bool(text)}{text}{place}"
+
+
+def _may_want_arrays(error: Exception) -> bool:
+    """A list lacks `@` and `.T`; and `2 * x` repeats it, after which NumPy's shapes disagree."""
+    misshapen = isinstance(error, ValueError) and "shapes" in str(error)
+    return (misshapen or isinstance(error, TypeError | AttributeError)) and bool(find_spec("numpy"))
 
 
 def _numpy(name: str) -> Function:
