@@ -164,6 +164,12 @@ PRINTED = {
     "lists by name": str(
         {"loss": LOSSES, "w": [w for _, w in POINTS], "b": [b for b, _ in POINTS]}
     ),
+    "lines of different steps": f"Iteration 0: cost = {LOSSES[0]}\n"
+    + "After 10 iterations w = {1}, b = {0}".format(*POINTS[-1]),
+    "one loss, then the end": f"Epoch 1: loss = {LOSSES[1]}\nw = {POINTS[-1][1]}",
+    "a table, then the end": "k,loss\n"
+    + "".join(f"{k},{loss}\n" for k, (_, loss) in HISTORY)
+    + f"theta: {POINTS[-1]}",
     "a title": "Gradient descent\n" + "\n".join(f"{b} {w}" for b, w in POINTS),
     "the last losses": LOSSES[-4:],
     "every third loss": LOSSES[:10:3],
@@ -218,6 +224,12 @@ def test_a_polynomial_from_its_highest_power():
     assert not refreg.check(model, "[2.00 1.00 3.00]")
 
 
+def test_a_log_says_where_its_run_ends():
+    log = "".join(f"iter {k} cost {LOSSES[k]}\n" for k in range(0, 10, 2))
+    assert refreg.check(run(steps=5), log + str(POINTS[-1]))
+    assert not refreg.check(run(steps=10), log + str(POINTS[-2]))
+
+
 def test_labels_that_say_which_is_which_are_believed():
     assert not refreg.check(run(), "weight={} bias={}".format(*POINTS[-1]))
     assert refreg.check(run(), f"alpha = 0.01\n{POINTS[-1]}").ignored == ["alpha"]
@@ -252,6 +264,8 @@ def test_a_mistake_made_in_single_precision_is_named():
     ("answers", "options", "cause"),
     [
         ("Mine: w=1.9 b=0.3\nHers: w=2.0 b=0.1", {}, "name each once"),
+        ("step,b,w\n0,,0\n1,0.1,0.622", {}, "'' under 'b'"),
+        ("step,b,w\n0,n/a,0\n1,0.1,0.622", {}, "'n/a' under 'b'"),
         ("cost: 1,483", {}, "decimal point"),
         ("step 1000000000 w=2.0 b=1.0", {"batch": 2}, "fewer steps"),
         ("step 1 loss 36.5\nstep 2 loss 88.8", {"batch": 2}, "batch"),
@@ -357,6 +371,7 @@ def test_formulas_momentum_and_very_long_runs():
     assert refreg.check(refreg.trace(start=11, rate=0.01, steps=10_000), "1e-323")
     assert refreg.check(refreg.trace(), [10, 14, 19.6]).mistake == "wrong-sign"
     assert not refreg.check(refreg.trace(steps=100), 10 * 0.5**100)
+    assert not refreg.check(run(), "step 1e18 loss 3.21")
     assert refreg.check(run(rate=1e-3, steps=10**9), [-1 / 6, 61 / 30])
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from refreg.errors import Error
+from refreg.errors import Error, quoted
 from refreg.oracle.checking.typed import GROUPED, NUMBER, Typed, read_typed, tidied
 
 MAX_LENGTH = 20_000_000
@@ -45,8 +45,10 @@ def read_fields(text: str, names: Sequence[str], knows: Callable[[str], bool]) -
     """
     if len(text) > MAX_LENGTH:
         raise Error(f"the answers are longer than {MAX_LENGTH:,} characters")
+    text = tidied(text, names)
+    _refuse_holes(text, knows)
     alike: defaultdict[object, list[list[Field]]] = defaultdict(list)
-    for line in _headed(_lines(_runs(tidied(text, names), names)), knows):
+    for line in _headed(_lines(_runs(text, names)), knows):
         alike[tuple((label, len(rows), len(rows[0])) for label, rows, _ in line)].append(line)
     if not alike:
         raise Error("there is no number in the answers")
@@ -132,13 +134,14 @@ def _headed(
     lines: Sequence[tuple[str, list[Field]]], knows: Callable[[str], bool]
 ) -> Iterator[list[Field]]:
     """A heading names the columns below it, or else the bare numbers below it, or is a title."""
-    label, headers = "", list[list[str]]()
+    label, headers, has_names = "", list[list[str]](), False
     for heading, line in lines:
         if heading:
             introduces = re.search(r"^\$|[:=][ [(]{0,9}$", heading.strip())
             label = _trimmed(heading) if introduces or knows(heading) else ""
             headers = [] if introduces else [h for h in _splits(heading) if any(map(knows, h))]
-        if cells := _as_row(line, headers):
+            has_names = bool(line[0].label)  # as the first row has, or has not
+        if (has_names or not line[0].label) and (cells := _as_row(line, headers)):
             yield cells
         elif line[0].label:
             label, headers = "", []
@@ -157,12 +160,32 @@ def _as_row(line: Sequence[Field], headers: Sequence[list[str]]) -> list[Field]:
     return [Field(f"{name} {k}".strip(), [[v]]) for k, v in zip(header, values, strict=False)]
 
 
-def _splits(header: str) -> Iterator[list[str]]:
+def _splits(header: str) -> list[list[str]]:
     """The names in a header, for each way in which they could be separated."""
     header = header.strip(" |│#")
+    words = r"(?i)(?<!std)(?<!std\.) +(?!value)"
+    return [_cells(header, header), re.split(r" {2,}", header), re.split(words, header)]
+
+
+def _cells(line: str, header: str) -> list[str]:
+    """A line cut at the header's delimiter, if it has one."""
     delimiter = next((sign for sign in "\t;|│," if sign in header), None)
-    if delimiter and len(header) < csv.field_size_limit():
-        cells = [cell.strip() for cell in next(csv.reader([header], delimiter=delimiter))]
-        yield cells[: max((i + 1 for i, cell in enumerate(cells) if cell), default=0)]
-    yield re.split(r" {2,}", header)
-    yield re.split(r"(?i)(?<!std)(?<!std\.) +(?!value)", header)
+    if not delimiter or len(line) > csv.field_size_limit():
+        return []
+    cells = next(csv.reader([line.strip(" |│#")], delimiter=delimiter), [])
+    named = header.rstrip(" |│" + delimiter).strip(" |│#").count(delimiter) + 1
+    return [cell.strip() for cell in cells[:named]]
+
+
+def _refuse_holes(text: str, knows: Callable[[str], bool]) -> None:
+    """A cell that is no number would shift the others under the wrong names."""
+    header, names = "", list[str]()
+    for line in text.splitlines():
+        cells = _cells(line, header) if names else []
+        if cells[1:] and any(re.fullmatch(r"[-−]?\d[\d., ]*", cell) for cell in cells):
+            for name, cell in zip(names, cells, strict=False):
+                if name and not re.fullmatch(NUMBER, cell):
+                    raise Error(f"{quoted(cell)} under {quoted(name)} is not a plain number")
+        elif re.search(r"\w", line):
+            labels = [] if re.search(NUMBER, line) else _cells(line, line)
+            header, names = line, [label * knows(label) for label in labels]

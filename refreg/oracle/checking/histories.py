@@ -16,6 +16,8 @@ from refreg.oracle.checking.typed import Typed
 from refreg.oracle.claims import Claim
 from refreg.oracle.conventions import SLOPE_FIRST
 
+MAX_STEPS = 10**18
+MAX_KINDS = 500
 MAX_LAYOUTS = 3000
 
 FROM_ONE = "The history starts at step 1, after the first update."
@@ -110,14 +112,23 @@ class Printout:
         return greek and field.rows[0][0].got == float(self.run.settings.rate or 0)
 
     def _tables(self, fields: Sequence[tuple[Role, Field]]) -> list[Table]:
-        """Columns of one length belong to the same steps."""
-        by_length: defaultdict[int, Table] = defaultdict(list)
+        """Lines of one kind make a table, which joins any other that is about the same steps."""
+        lines: defaultdict[tuple[int, int], Table] = defaultdict(list)
         for role, field in fields:
             for column in self._columns(role, field):
-                table = by_length[len(column.values)]
-                again = column.role == "step" and any(c.role == "step" for c in table)
+                lines[field.line, len(column.values)].append(column)
+        if len(lines) > MAX_KINDS:
+            raise Error(f"the answers hold over {MAX_KINDS} kinds of line: keep those of the loop")
+        tables: list[Table] = []
+        for columns in lines.values():
+            if (
+                table := next((t for t in reversed(tables) if _go_together(t, columns)), None)
+            ) is None:
+                tables.append(table := [])
+            for column in columns:
+                again = column.role == "step" and _counter(table)
                 table += [column] * (not again and (column.role in OPEN or column not in table))
-        return [table for table in by_length.values() if any(c.role != "step" for c in table)]
+        return [table for table in tables if any(column.role != "step" for column in table)]
 
     def _columns(self, role: Role, field: Field) -> Table:
         columns = [list(column) for column in zip(*field.rows, strict=True)]
@@ -199,13 +210,17 @@ class Printout:
                 for role, column in zip(roles, table, strict=True)
                 if role not in ("step", "aside")
             ]
-            if min(history.steps[0] for history in histories) >= 0:
+            if min(history.steps[0] for history in histories) >= 0 and steps[-1] <= MAX_STEPS:
                 yield Layout(histories, said + timing + [LAGGING] * lag + [OWN_SCALE] * own)
 
     def _numberings(self, roles: list[Role], table: Table) -> Iterator[tuple[Sequence[int], Said]]:
         """The step of each line."""
         if "step" not in roles:
             yield from _spacings(len(table[0].values), self.steps)
+            log = max(self.tables, key=lambda each: (bool(_counter(each)), len(each[0].values)))
+            is_last = not table[0].values[1:] and (_counter(log) or log[0].values[2:])
+            for end in _ends(log, self.steps) if is_last else ():
+                yield [end], [f"The run ends at step {end:,}."]
             return
         _, label, counter = table[roles.index("step")]
         if not _is_counter(counter):
@@ -215,6 +230,31 @@ class Printout:
             epochs = [f"Each number counts a pass of {size:,} steps."] * (size > 1)
             for shift, said in ((0, []), (1, [FROM_ZERO]), (-1, [BEFORE])):
                 yield [(int(typed.got) + shift) * size for typed in counter], said + epochs
+
+
+def _counter(table: Table) -> list[Typed]:
+    return next((column.values for column in table if column.role == "step"), [])
+
+
+def _go_together(above: Table, below: Table) -> bool:
+    """Equal lengths mean the same steps, unless each has its own or a lone line is complete."""
+    if len(above[0].values) != len(below[0].values):
+        return False
+    several, numbered = bool(above[0].values[1:]), above if _counter(above) else below
+    only_counts = all(column.role == "step" for column in numbered)
+    if _counter(above) and _counter(below):
+        return _counter(above) == _counter(below) or (several and only_counts)
+    return several or only_counts or not _counter(numbered)
+
+
+def _ends(log: Table, steps: int) -> list[int]:
+    """Where a run that printed this could have ended, if not after so many steps."""
+    counts = [int(typed.got) for typed in _counter(log)[-2:] if _is_counter([typed])]
+    before, last = [0, *counts][-2:] if counts else range(len(log[0].values) + 1)[-2:]
+    stride = max(last - before, 1)
+    if last - 1 <= steps <= last + stride:
+        return []
+    return list(dict.fromkeys([last, last + 1, last - 1, last + stride, last + stride - 1]))
 
 
 def _spacings(lines: int, steps: int) -> Iterator[tuple[range, Said]]:
@@ -255,7 +295,7 @@ def _shapes(table: Table) -> list[Table]:
 def _is_counter(values: Sequence[Typed], only: int | None = None) -> bool:
     """Whether they count upwards. One number alone must be `only`, if that is given."""
     numbers = [typed.got for typed in values]
-    if not all(number.is_integer() and 0 <= number <= 1e18 for number in numbers):
+    if not all(number.is_integer() and 0 <= number <= MAX_STEPS for number in numbers):
         return False
     return all(a < b for a, b in pairwise(numbers)) if numbers[1:] else only in (None, numbers[0])
 

@@ -12,14 +12,13 @@ from refreg.descent.run import Trace
 from refreg.errors import Error
 from refreg.exact.linear import Matrix, dot
 from refreg.exact.values import Undefined, as_number
-from refreg.oracle.checking.histories import AS_HISTORY, Layout, Printout
+from refreg.oracle.checking.histories import AS_HISTORY, MAX_STEPS, Layout, Printout
 from refreg.oracle.checking.truth import Truth, on_z, rough
 from refreg.oracle.checking.verdict import Check, Forms, Reading
 from refreg.oracle.claims import Evidence, Key, Replay
 from refreg.oracle.observations import SINGLE_PRECISION, common_ratio
 from refreg.oracle.targets import FLOAT64, Precision, Target
 
-MAX_STEPS = 10**18
 MAX_LINES = 50_000
 # Without one step matrix, each line's allowance walks back through every step before it.
 MAX_WALK = 100_000

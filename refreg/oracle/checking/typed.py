@@ -82,9 +82,9 @@ def tidied(text: str, terms: Sequence[str]) -> str:
 
 
 def _with_points(text: str) -> str:
-    """Decimal commas, as a spreadsheet saves them, become points."""
+    """Numbers as a spreadsheet saves them, with thousands marked or decimal commas, made plain."""
     if re.search(r"\d\.\d", text):
-        return text
+        return re.sub(r'"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?"', lambda m: m[0].replace(",", ""), text)
     text = re.sub(r'"([-−]?\d+),(\d+(?:[eE][-+]?\d+)?)"', r"\1.\2", text)
     if re.search(r"\d[;\t]|\d [;\t]", text):
         return re.sub(r"(?<=\d),(?=\d)", ".", text)
