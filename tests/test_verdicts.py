@@ -69,6 +69,8 @@ def test_a_wide_enclosure_is_not_taken_for_a_near_one():
     # The roots are −0.9 and a hair above −1, so the swing is 10·(1 + 0.9)/(1 − 0.9) for ages.
     run = refreg.trace("x^2", rate=NEARLY_CRITICAL, momentum=0.9, steps=10**18)
     assert (run.distance.rounded(6), run.converged) == (190, False)
+    # That root lies 2e-29 above −1, so a hundredfold cut takes ln(100)/2e-29 steps.
+    assert run.steps_needed == pytest.approx(2.302585093e29)
 
 
 def test_a_settling_gradient_keeps_its_digits_while_they_can_be_had():

@@ -10,6 +10,7 @@ from refreg.exact.orbits import Form, Orbit
 from refreg.exact.values import Number, Undefined, enclose, sqrt
 
 MAX_NEEDED_BITS = 201
+TIE_DIGITS = 1024  # distances that so many digits cannot tell apart count as equal
 
 
 class Jump:
@@ -68,13 +69,20 @@ class Jump:
         Momentum can swing through the limit, so a few later steps must be that near too.
         """
         mu = self.rule.momentum
-        later = range(0, 8 * (stride := 1 + int(1 / (1 - mu)) // 2), stride) if mu else [0]
+        later = [*range(0, 8 * (stride := 1 + int(1 / (1 - mu)) // 2), stride), 1] if mu else [0]
+        digits = 64
+
+        def is_within(k: int) -> bool:
+            nonlocal digits  # once the enclosures have grown too wide, they are for later steps too
+            while True:
+                squared = self._metric.enclosed(self._orbit.enclosed(k, digits), digits)
+                gap = squared - enclose(distance, digits) ** 2
+                if 0 not in gap or digits >= TIE_DIGITS:
+                    return gap.low <= 0
+                digits *= 2
 
         def is_near(k: int) -> bool:
-            digits = 64 if k < 2**60 else 128 if k < 2**120 else 256
-            bound = (enclose(distance, digits) ** 2).high
-            offsets = (self._orbit.enclosed(k + j, digits) for j in later)
-            return all(self._metric.enclosed(offset, digits).low <= bound for offset in offsets)
+            return all(is_within(k + j) for j in later)
 
         if not self._size or is_near(0):
             return 0
