@@ -10,9 +10,9 @@ from typing import Any
 
 from refreg.api.verifying import File, Names, known_failures, select, verify
 from refreg.descent.objectives import find_loss
+from refreg.oracle.calling.functions import Functions
 from refreg.oracle.cases import Case
 from refreg.oracle.examining import Examiner
-from refreg.oracle.functions import Functions
 from refreg.oracle.report import Report, Subject
 from refreg.oracle.targets import FLOAT64, Precision
 

@@ -13,7 +13,7 @@ from implementations.sound import Library  # noqa: E402
 
 import refreg  # noqa: E402
 from refreg.oracle.operations import OPERATIONS  # noqa: E402
-from refreg.oracle.stored import answers_text  # noqa: E402
+from refreg.oracle.running.stored import answers_text  # noqa: E402
 
 REPLAY = """
 import sys

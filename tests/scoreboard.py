@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT))
 
 import refreg  # noqa: E402
-from refreg.oracle.adapters import ADAPTERS  # noqa: E402
+from refreg.oracle.calling.adapters import ADAPTERS  # noqa: E402
 from refreg.oracle.operations import LEVELS  # noqa: E402
 
 

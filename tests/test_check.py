@@ -506,3 +506,8 @@ def test_any_text_gives_a_verdict_or_an_error():
         except refreg.Error:
             continue
     assert verdicts > 20
+
+
+def test_nan_alone_does_not_pass_under_a_loss_that_was_only_guessed():
+    with pytest.raises(refreg.Error, match="give --loss"):
+        refreg.check(run(steps=5000), [math.nan, math.nan])

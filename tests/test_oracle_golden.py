@@ -14,7 +14,7 @@ from refreg.errors import Error
 from refreg.oracle import golden
 from refreg.oracle.making.recipes import RECIPES
 from refreg.oracle.operations import LEVELS, OPERATIONS
-from refreg.oracle.protocol import request
+from refreg.oracle.running.protocol import request
 from refreg.oracle.selection import Selection
 from refreg.oracle.targets import leaves
 

@@ -9,10 +9,10 @@ from implementations.faulty import FAULTY, FAULTY_AT_THE_EDGE, Textbook, single
 from implementations.sound import SOUND, Library
 
 import refreg
-from refreg.oracle.adapters import ADAPTERS
+from refreg.oracle.calling.adapters import ADAPTERS
+from refreg.oracle.calling.functions import Functions
 from refreg.oracle.cases import golden_cases
 from refreg.oracle.examining import Examiner
-from refreg.oracle.functions import Functions
 from refreg.oracle.making.suite import random_cases
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.targets import PRECISIONS, Target, leaves

@@ -14,11 +14,11 @@ import pytest
 
 import refreg
 from refreg.errors import Error
-from refreg.oracle import runner
 from refreg.oracle.cases import golden_cases
-from refreg.oracle.grading import grade
-from refreg.oracle.protocol import read_reply, request
-from refreg.oracle.templates import template
+from refreg.oracle.judging.grading import grade
+from refreg.oracle.running import runner
+from refreg.oracle.running.protocol import read_reply, request
+from refreg.oracle.running.templates import template
 
 CASES = ["mean/five-points", "mean/decimals", "mean/negative"]
 PROGRAM = """

@@ -19,7 +19,7 @@ from implementations.sound import Library
 import refreg
 from refreg import testing
 from refreg.errors import Error
-from refreg.oracle.runner import PythonProgram
+from refreg.oracle.running.runner import PythonProgram
 
 S = Library()
 ONE_PASS = "def var(x):\n    return (sum(v * v for v in x) - sum(x) ** 2 / len(x)) / (len(x) - 1)\n"

@@ -7,15 +7,15 @@ from typing import Any
 from refreg.descent.objectives import find_loss
 from refreg.errors import Error, unknown
 from refreg.exact.reading import read_option, read_whole
-from refreg.oracle.adapters import ADAPTERS
+from refreg.oracle.calling.adapters import ADAPTERS
+from refreg.oracle.calling.shapes import Spec
 from refreg.oracle.cases import SUITE
 from refreg.oracle.exam import TIMEOUT, Exam
 from refreg.oracle.gradebook import Gradebook, grade_files
 from refreg.oracle.operations import LEVELS, OPERATIONS
 from refreg.oracle.report import Report
+from refreg.oracle.running.stored import read_expected_failures
 from refreg.oracle.selection import Selection, find_cases
-from refreg.oracle.shapes import Spec
-from refreg.oracle.stored import read_expected_failures
 from refreg.oracle.targets import PRECISIONS
 
 Names = str | Iterable[str] | None  # a list, or text with commas

@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from refreg.oracle.calling.functions import Functions
+from refreg.oracle.calling.shapes import Spec
 from refreg.oracle.examining import Examiner
-from refreg.oracle.functions import Functions
-from refreg.oracle.protocol import Ask
 from refreg.oracle.report import Report, Subject
-from refreg.oracle.runner import Program, PythonProgram
+from refreg.oracle.running.protocol import Ask
+from refreg.oracle.running.runner import Program, PythonProgram
+from refreg.oracle.running.stored import SavedAnswers
 from refreg.oracle.selection import Selection
-from refreg.oracle.shapes import Spec
-from refreg.oracle.stored import SavedAnswers
 from refreg.oracle.targets import FLOAT64
 
 TIMEOUT = 10

@@ -6,11 +6,11 @@ from itertools import islice, takewhile
 
 from refreg.descent.objectives import LOSSES
 from refreg.oracle.cases import Case, golden_cases
-from refreg.oracle.causes import explain
-from refreg.oracle.conventions import Conventions, possible
-from refreg.oracle.grading import Graded, grade
+from refreg.oracle.judging.causes import explain
+from refreg.oracle.judging.conventions import Conventions, possible
+from refreg.oracle.judging.grading import Graded, grade
 from refreg.oracle.operations import OPERATIONS
-from refreg.oracle.protocol import Ask, Reply
+from refreg.oracle.running.protocol import Ask, Reply
 from refreg.oracle.selection import Selection, in_turns
 from refreg.oracle.targets import FLOAT64, Precision
 
@@ -111,7 +111,7 @@ class Examiner:
                 self.grade_all([_first_case(earlier)])
 
     def _likeliest(self, op: str, options: Sequence[Conventions]) -> Conventions:
-        from refreg.oracle.detecting import PROBES, detect, probes
+        from refreg.oracle.judging.detecting import PROBES, detect, probes
 
         pinned = {"loss": self.loss} if self._is_pinned(op) else {}
         asked = ((c, self.ask(c._replace(inputs={**c.inputs, **pinned}))) for c in probes(op))
@@ -143,7 +143,7 @@ class Examiner:
         found = [r for r in results if "@" in r.id and r.cause and r.cause not in UNSHRUNK]
         smallest = {(r.op, r.cause): r for r in sorted(found, key=prominence, reverse=True)}
         for failure in smallest.values():
-            from refreg.oracle.shrinking import shrink
+            from refreg.oracle.judging.shrinking import shrink
 
             failure.shrunk = shrink(failure, self.grade_one, self.precision)
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from refreg.errors import Error, quoted
+from refreg.oracle.calling.shapes import Shape, Spec
 from refreg.oracle.exam import Exam
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.report import Report, Subject
-from refreg.oracle.runner import Program
-from refreg.oracle.shapes import Shape, Spec
+from refreg.oracle.running.runner import Program
 from refreg.result import Result
 
 MAX_FILES = 5000

@@ -7,9 +7,9 @@ from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from refreg.oracle.causes import CAUSES, NUMERICAL
 from refreg.oracle.examining import prominence
-from refreg.oracle.grading import Graded, Miss
+from refreg.oracle.judging.causes import CAUSES, NUMERICAL
+from refreg.oracle.judging.grading import Graded, Miss
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.operations import LEVELS, OPERATIONS, Inputs
 from refreg.oracle.targets import PRECISIONS
@@ -151,7 +151,7 @@ class Report(Result):
         return [self._group(cause, groups[op, cause]) for op, cause in ranked]
 
     def _group(self, cause: str, failures: Sequence[Graded]) -> Group:
-        from refreg.oracle.remarks import remarks
+        from refreg.oracle.judging.remarks import remarks
 
         first = min(failures, key=prominence)
         shown, command = first.shrunk or first, self.subject.reproduce(first.id)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refreg.errors import Error
-from refreg.oracle.grading import Graded
+from refreg.oracle.judging.grading import Graded
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.report import Report
 from refreg.views.presenters.report import finding

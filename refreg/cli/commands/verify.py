@@ -13,15 +13,15 @@ from refreg.api.verifying import grade_class, read_specs, select, verify
 from refreg.cli.arguments import Parser
 from refreg.cli.output import STANDARD_OUTPUT, emit, note, save, show, view_options
 from refreg.errors import Error, counted, quoted
-from refreg.oracle.adapters import ADAPTERS
+from refreg.oracle.calling.adapters import ADAPTERS
 from refreg.oracle.exam import TIMEOUT
 from refreg.oracle.gradebook import Gradebook, is_class
 from refreg.oracle.operations import find_operation
-from refreg.oracle.protocol import request
 from refreg.oracle.report import Report
+from refreg.oracle.running.protocol import request
+from refreg.oracle.running.stored import answers_text, expected_failures_text
+from refreg.oracle.running.templates import LANGUAGES, template
 from refreg.oracle.selection import in_turns
-from refreg.oracle.stored import answers_text, expected_failures_text
-from refreg.oracle.templates import LANGUAGES, template
 
 EXAMPLES = """
 refreg verify statistics

@@ -13,8 +13,8 @@ from refreg.errors import Error, counted, quoted
 from refreg.oracle.checking.fields import Field, read_fields
 from refreg.oracle.checking.labels import OPEN, OTHERS, SQUARES, Role, has, role_of, words
 from refreg.oracle.checking.typed import Typed
-from refreg.oracle.claims import Claim
-from refreg.oracle.conventions import SLOPE_FIRST
+from refreg.oracle.judging.claims import Claim
+from refreg.oracle.judging.conventions import SLOPE_FIRST
 
 MAX_STEPS = 10**18
 MAX_KINDS = 500

@@ -9,8 +9,8 @@ from typing import ClassVar
 from refreg.exact.linear import dot
 from refreg.exact.values import Undefined, Value
 from refreg.oracle.checking.labels import ANYTHING, PARAMETER, has, words
-from refreg.oracle.claims import Key
-from refreg.oracle.conventions import SLOPE_FIRST
+from refreg.oracle.judging.claims import Key
+from refreg.oracle.judging.conventions import SLOPE_FIRST
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.formulas import COLUMNS, FITS, Changes
 from refreg.oracle.references import columns as references

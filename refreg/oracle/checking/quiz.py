@@ -8,7 +8,7 @@ from refreg.descent.run import Trace
 from refreg.exact.values import Number
 from refreg.oracle.checking.truth import loop_of, on_z, rough
 from refreg.oracle.checking.typed import read_typed
-from refreg.oracle.claims import Claim
+from refreg.oracle.judging.claims import Claim
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.descent import LOOPS
 from refreg.oracle.mistakes.looping import Loop

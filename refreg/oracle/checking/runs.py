@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from refreg.descent.objectives import LOSSES
 from refreg.descent.problems import DataProblem
+from refreg.descent.remedies import converging_losses
 from refreg.descent.run import Trace
 from refreg.errors import Error
 from refreg.exact.linear import Matrix, dot
@@ -15,8 +16,8 @@ from refreg.exact.values import Undefined, as_number
 from refreg.oracle.checking.histories import AS_HISTORY, MAX_STEPS, Layout, Printout
 from refreg.oracle.checking.truth import Truth, on_z, rough
 from refreg.oracle.checking.verdict import Check, Forms, Reading
-from refreg.oracle.claims import Evidence, Key, Replay
-from refreg.oracle.observations import SINGLE_PRECISION, common_ratio
+from refreg.oracle.judging.claims import Evidence, Key, Replay
+from refreg.oracle.judging.observations import SINGLE_PRECISION, common_ratio
 from refreg.oracle.targets import FLOAT64, Precision, Target
 
 MAX_LINES = 50_000
@@ -146,6 +147,11 @@ def _about_the_run(run: Trace, check: Check) -> list[str]:
         why = "the function has no minimum" if bottomless else "the rate is too large"
         if any(math.isfinite(claim.got) for claim in check.claims):
             return [f"The code is right, but {why}."]
+        if "loss" not in run.settings.pinned and (calmer := converging_losses(run)):
+            raise Error(
+                f"right code overflows here under {run.loss} but not under {calmer[0]}:"
+                " give --loss, or the first few steps"
+            )
         return [f"Right code overflows here too: {why}. To check the code, give its first steps."]
     return ["The code is right, but the run has not converged."] * (run.converged is False)
 

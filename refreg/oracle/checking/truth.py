@@ -17,7 +17,7 @@ from refreg.descent.steps import spread
 from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply
 from refreg.exact.sums import Column
 from refreg.exact.values import Number
-from refreg.oracle.claims import HUGE, Key, Replay
+from refreg.oracle.judging.claims import HUGE, Key, Replay
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.descent import LOOPS
 from refreg.oracle.mistakes.looping import Loop, Printed

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from refreg.descent.replay import nearest_float
 from refreg.errors import Error, quoted
 from refreg.exact.reading import UNSIGNED, read_number
-from refreg.oracle.claims import Claim, Key
+from refreg.oracle.judging.claims import Claim, Key
 
 SIZE = rf"(?>{UNSIGNED}(?:/{UNSIGNED})?)"
 GROUPED = r"(?<![^=:\s])(?<![\d,]\s)[-−]?[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?(?![\d\])]|,\d)"

@@ -14,14 +14,14 @@ from refreg.oracle.checking.fields import read_fields
 from refreg.oracle.checking.known import KnownFit, KnownSummary
 from refreg.oracle.checking.typed import Typed
 from refreg.oracle.checking.verdict import Check, Forms, Reading
-from refreg.oracle.claims import Claim, Evidence, Key
-from refreg.oracle.mistakes.formulas import replay_of
-from refreg.oracle.observations import (
+from refreg.oracle.judging.claims import Claim, Evidence, Key
+from refreg.oracle.judging.observations import (
     SINGLE_PRECISION,
     common_ratio,
     dropped_column,
     lost_to_offset,
 )
+from refreg.oracle.mistakes.formulas import replay_of
 from refreg.oracle.targets import FLOAT64, Precision, Target
 from refreg.regression import Fit
 from refreg.summary import Summary, squared_error

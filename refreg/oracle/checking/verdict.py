@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from refreg.descent.run import Trace
 from refreg.errors import Error
 from refreg.exact.values import Number
-from refreg.oracle.claims import Claim, Evidence, Key, Replay
+from refreg.oracle.judging.claims import Claim, Evidence, Key, Replay
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.targets import FLOAT64, PRECISIONS, Precision, digits_within
 from refreg.result import Result

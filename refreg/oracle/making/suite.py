@@ -8,7 +8,7 @@ from itertools import count
 from refreg.errors import Error, quoted
 from refreg.oracle import golden
 from refreg.oracle.cases import SUITE, Case
-from refreg.oracle.grading import undefined_values
+from refreg.oracle.judging.grading import undefined_values
 from refreg.oracle.making.draws import Draw
 from refreg.oracle.making.plans import Drawn, is_tame
 from refreg.oracle.making.recipes import RECIPES, Recipe

@@ -11,7 +11,7 @@ from refreg.exact.distributions import two_sided_p
 from refreg.exact.linear import dot
 from refreg.exact.values import Undefined, defined, sqrt
 from refreg.moments import Moments
-from refreg.oracle.claims import Key, Replay, Targets
+from refreg.oracle.judging.claims import Key, Replay, Targets
 from refreg.oracle.mistakes.catalogue import Catalogue
 from refreg.regression import Fit
 from refreg.rows import Sample

@@ -12,7 +12,7 @@ from refreg.descent.replay import nearest_float
 from refreg.descent.rule import Rule, State
 from refreg.exact.linear import Matrix, Scalar, Vector, identity, transpose
 from refreg.exact.orbits import Orbit
-from refreg.oracle.claims import Key
+from refreg.oracle.judging.claims import Key
 from refreg.rows import Sample
 
 STEPPED = 200  # further than this, jump if the loop allows it

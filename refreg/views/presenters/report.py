@@ -5,8 +5,8 @@ from typing import Any
 
 from refreg.errors import counted
 from refreg.exact.values import Undefined
-from refreg.oracle.causes import CAUSES
-from refreg.oracle.grading import Miss
+from refreg.oracle.judging.causes import CAUSES
+from refreg.oracle.judging.grading import Miss
 from refreg.oracle.operations import LEVELS, Inputs
 from refreg.oracle.report import Group, Report, Tally, Verdict
 from refreg.views.document import Block, Code, Document, Heading, Inline, Options, Paragraph, Table

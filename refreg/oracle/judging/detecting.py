@@ -10,12 +10,12 @@ from itertools import product
 from typing import Any
 
 from refreg.oracle.cases import Case, golden_cases
-from refreg.oracle.claims import Claim, Replay
-from refreg.oracle.conventions import Conventions
+from refreg.oracle.judging.claims import Claim, Replay
+from refreg.oracle.judging.conventions import Conventions
+from refreg.oracle.judging.replays import Form, claims_of, is_run, loop_for, replays, targets_of
 from refreg.oracle.mistakes.looping import Printed
 from refreg.oracle.operations import row_count
 from refreg.oracle.references.runs import LISTED_STEPS
-from refreg.oracle.replays import Form, claims_of, is_run, loop_for, replays, targets_of
 
 Answered = tuple[Case, Mapping[str, Any]]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from refreg.descent.objectives import LOSSES
 from refreg.errors import Error
-from refreg.oracle.functions import Function, Functions
+from refreg.oracle.calling.functions import Function, Functions
 
 Adapter = dict[str, Function]
 

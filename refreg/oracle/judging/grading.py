@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from refreg.exact.linear import dot
 from refreg.exact.values import Undefined
 from refreg.oracle.cases import Case
-from refreg.oracle.conventions import Conventions
+from refreg.oracle.judging.conventions import Conventions
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.operations import OPERATIONS
-from refreg.oracle.protocol import Reply
+from refreg.oracle.running.protocol import Reply
 from refreg.oracle.targets import Expected, Target, digits_within, leaves
 
 IMPLIED = {"points": "final", "coefficients": "fitted"}

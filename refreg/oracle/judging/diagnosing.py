@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from refreg.oracle.cases import Case
-from refreg.oracle.claims import Evidence, Key, Replay
-from refreg.oracle.grading import Graded
+from refreg.oracle.judging.claims import Evidence, Key, Replay
+from refreg.oracle.judging.grading import Graded
+from refreg.oracle.judging.replays import Form, evidence_of, replays
 from refreg.oracle.operations import OPERATIONS, row_count
-from refreg.oracle.replays import Form, evidence_of, replays
 from refreg.oracle.targets import Precision, Slack, Target
 
 WITNESSES = 80  # the golden cases of one operation, and some random ones

@@ -3,13 +3,18 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from refreg.oracle.claims import Claim, Evidence, Key
-from refreg.oracle.diagnosing import WITNESSES
-from refreg.oracle.grading import Graded, grade
-from refreg.oracle.observations import SINGLE_PRECISION, common_ratio, dropped_column, offset_digits
+from refreg.oracle.judging.claims import Claim, Evidence, Key
+from refreg.oracle.judging.diagnosing import WITNESSES
+from refreg.oracle.judging.grading import Graded, grade
+from refreg.oracle.judging.observations import (
+    SINGLE_PRECISION,
+    common_ratio,
+    dropped_column,
+    offset_digits,
+)
+from refreg.oracle.judging.replays import evidence_of, model_for
 from refreg.oracle.operations import OPERATIONS
 from refreg.oracle.references.columns import moments_of
-from refreg.oracle.replays import evidence_of, model_for
 from refreg.oracle.targets import FLOAT64, PRECISIONS, Precision, Target
 
 NEEDS_A_SHAPE = (

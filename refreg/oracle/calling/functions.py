@@ -11,12 +11,12 @@ from importlib.util import find_spec
 from typing import Any
 
 from refreg.errors import Error, quoted
+from refreg.oracle.calling.returned import as_shape_says, by_depth, by_name
+from refreg.oracle.calling.shapes import Unsuited, bare, value_of
+from refreg.oracle.calling.signatures import shape_for
 from refreg.oracle.cases import Case
 from refreg.oracle.operations import Inputs, Operation, find_operation
-from refreg.oracle.protocol import Reply, reply_in
-from refreg.oracle.returned import as_shape_says, by_depth, by_name
-from refreg.oracle.shapes import Unsuited, bare, value_of
-from refreg.oracle.signatures import shape_for
+from refreg.oracle.running.protocol import Reply, reply_in
 
 Function = Callable[..., Any]
 

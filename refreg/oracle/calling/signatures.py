@@ -8,8 +8,8 @@ from types import MethodType
 from typing import Any
 
 from refreg.errors import Error
+from refreg.oracle.calling.shapes import Call, Shape, words_for
 from refreg.oracle.operations import Operation
-from refreg.oracle.shapes import Call, Shape, words_for
 
 # What homework calls things, for suggesting a shape.
 USUAL_NAMES = {

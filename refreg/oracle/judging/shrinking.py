@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from refreg.oracle.cases import Case
-from refreg.oracle.causes import symptom
-from refreg.oracle.grading import Graded, undefined_values
+from refreg.oracle.judging.causes import symptom
+from refreg.oracle.judging.grading import Graded, undefined_values
 from refreg.oracle.making.draws import short
 from refreg.oracle.making.suite import fair_case
 from refreg.oracle.operations import PER_ROW, Inputs, row_count

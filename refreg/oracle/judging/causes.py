@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from refreg.oracle.grading import Graded
+from refreg.oracle.judging.grading import Graded
 from refreg.oracle.targets import FLOAT64, Precision
 
 # In the order of the report: whatever breaks the exchange comes before the arithmetic.
@@ -43,7 +43,7 @@ def explain(results: Sequence[Graded], precision: Precision = FLOAT64) -> None:
         by_level = _BY_LEVEL["basic" if failure.op in wrong else failure.level]
         failure.cause = by_level if kind == "inexact" else _RENAMED.get(kind, kind)
     if failures:
-        from refreg.oracle.diagnosing import name_mistakes
+        from refreg.oracle.judging.diagnosing import name_mistakes
 
         name_mistakes(results, precision)
 

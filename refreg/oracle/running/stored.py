@@ -13,8 +13,8 @@ from typing import Any
 from refreg.errors import Error, quoted
 from refreg.oracle.cases import Case
 from refreg.oracle.golden import FORMAT, require_format
-from refreg.oracle.grading import Graded
-from refreg.oracle.protocol import MAX_REPLY, Malformed, Reply, parse, reply_in
+from refreg.oracle.judging.grading import Graded
+from refreg.oracle.running.protocol import MAX_REPLY, Malformed, Reply, parse, reply_in
 
 _HEADING = re.compile(r"# refreg expected failures, format ([0-9]{1,9})")
 

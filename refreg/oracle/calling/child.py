@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any, TextIO
 
 from refreg.errors import Error, quoted, unknown
-from refreg.oracle.functions import Function, Functions, described
+from refreg.oracle.calling.functions import Function, Functions, described
 
 
 def main(job: str) -> None:
@@ -57,7 +57,7 @@ def _send(replies: TextIO, message: Mapping[str, Any]) -> None:
 
 def _load(job: Mapping[str, Any]) -> tuple[Functions, str]:
     if "adapter" in job:
-        from refreg.oracle.adapters import load_adapter
+        from refreg.oracle.calling.adapters import load_adapter
 
         return load_adapter(job["adapter"])
     specs = job["functions"].items()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from refreg.errors import Error, counted
 from refreg.oracle.cases import Case
-from refreg.oracle.process import Process
-from refreg.oracle.protocol import ANSWERS, MAX_REPLY, Reply, read_reply, request
+from refreg.oracle.running.process import Process
+from refreg.oracle.running.protocol import ANSWERS, MAX_REPLY, Reply, read_reply, request
 
 PATIENCE = 3  # stalls in a row before we stop asking: each costs a whole timeout
 LAST_WORDS = 1.0  # seconds for a process to finish once its input has ended
@@ -106,17 +106,17 @@ class Program:
 
 
 class PythonProgram(Program):
-    """Python functions or a built-in adapter, in refreg.oracle.child.
+    """Python functions or a built-in adapter, in refreg.oracle.calling.child.
 
     The child first says whether its code loaded. If not, `start` raises an Error with the reason.
     """
 
     def __init__(self, job: Mapping[str, object], timeout: float) -> None:
         # The child must find this very refreg, and no file of the user's in place of `json`.
-        home = str(Path(__file__).resolve().parents[2])
+        home = str(Path(__file__).resolve().parents[3])
         script = (
             "import sys; sys.path.insert(0, sys.argv[1]); import refreg; del sys.path[0];"
-            " from refreg.oracle.child import main; main(sys.argv[2])"
+            " from refreg.oracle.calling.child import main; main(sys.argv[2])"
         )
         super().__init__([sys.executable, "-B", "-P", "-c", script, home, json.dumps(job)], timeout)
         self.start_up *= 6 if "adapter" in job else 1  # a large library on a cold disk

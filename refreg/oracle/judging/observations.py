@@ -8,7 +8,7 @@ from refreg.descent.replay import nearest_float
 from refreg.errors import quoted
 from refreg.exact.linear import Symmetric
 from refreg.moments import Moments
-from refreg.oracle.claims import Claim, Evidence
+from refreg.oracle.judging.claims import Claim, Evidence
 from refreg.regression import Fit
 
 SPECK = 1e-6

@@ -11,7 +11,7 @@ from queue import Empty, Queue
 from threading import Thread
 
 from refreg.errors import Error, quoted
-from refreg.oracle.protocol import MAX_REPLY
+from refreg.oracle.running.protocol import MAX_REPLY
 
 KEPT_ERRORS = 2000  # bytes, from the end of its standard error
 GLANCE = 0.1  # seconds between looks at whether it is still alive

@@ -8,8 +8,8 @@ from refreg.descent.rule import Rule
 from refreg.errors import Error
 from refreg.exact.linear import Vector
 from refreg.oracle.cases import Case
-from refreg.oracle.claims import Claim, Evidence, Key, Replay, Targets
-from refreg.oracle.conventions import Filled
+from refreg.oracle.judging.claims import Claim, Evidence, Key, Replay, Targets
+from refreg.oracle.judging.conventions import Filled
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.descent import LOOPS
 from refreg.oracle.mistakes.formulas import COLUMNS, FITS, SCORES, replay_of

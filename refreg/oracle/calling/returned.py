@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from refreg.exact.values import Undefined
+from refreg.oracle.calling.shapes import PARTS, Shape
 from refreg.oracle.operations import Inputs, Operation
-from refreg.oracle.shapes import PARTS, Shape
 from refreg.oracle.targets import leaves
 
 

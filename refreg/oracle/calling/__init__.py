@@ -1,0 +1,1 @@
+"""Python functions as an implementation: their shapes, their results, and their process."""

@@ -1,0 +1,1 @@
+"""From replies to verdicts: grading, conventions, causes and diagnosis."""

@@ -1,0 +1,1 @@
+"""Asking a program: the protocol, the process, saved answers and starter adapters."""
