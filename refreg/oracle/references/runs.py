@@ -8,6 +8,7 @@ from functools import cache
 from refreg.descent.jumping import Jump
 from refreg.descent.marching import March
 from refreg.descent.objectives import Batches, Curve, SquaredLoss, find_loss
+from refreg.descent.quadratic import Quadratic
 from refreg.descent.rule import Rule
 from refreg.exact.linear import dot
 from refreg.exact.polynomials import Polynomial
@@ -63,7 +64,12 @@ def descent(
 ) -> Expectations:
     whole, period = _squared_loss(rows, y, loss), -(-len(y) // (size or len(y)))
     rule = Rule(objective_of(rows, y, loss, size), Fraction(rate), Fraction(momentum), nesterov)
-    exact = March(rule, [*map(Fraction, start)], steps, 2, 2 * len(start) ** 2, period)
+    first = list(map(Fraction, start))
+    exact: March | Jump
+    if period == 1 and steps > LISTED_STEPS:
+        exact = Jump(Quadratic(rule, whole.hessian(), first), steps)
+    else:
+        exact = March(rule, first, steps, 2, 2 * len(start) ** 2, period)
     run = RunTargets(exact, slack)
     if steps > LISTED_STEPS:
         return {"final": run.point(steps)}
