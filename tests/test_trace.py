@@ -1,6 +1,7 @@
 """The worked examples of descent, as literals, and the trace command."""
 
 import json
+import pickle
 import re
 from fractions import Fraction as F
 
@@ -208,3 +209,10 @@ def test_the_house_file(cli, data):
     columns = [data / "houses/home_data.csv", "-x", "sqft_living", "-y", "price"]
     run = ["--rate", "1e-12", "--start", "intercept=0.1,sqft_living=1", "--steps", "1000"]
     assert cli("trace", *columns, *run, "--predict", 11000) == cli("trace", "--example", "houses")
+
+
+@pytest.mark.parametrize("problem", [{}, {"formula": "x^4"}, FIVE | {"standardize": True}])
+def test_a_run_can_be_sent_to_another_process(problem):
+    run = refreg.trace(**problem, steps=30)
+    text = str(run)
+    assert str(pickle.loads(pickle.dumps(run))) == text

@@ -3,16 +3,17 @@
 import numbers
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from refreg.descent.run import Trace
-from refreg.errors import Error, quoted, unknown
+from refreg.errors import Error, quoted
 from refreg.oracle.checking.fields import MAX_LENGTH
 from refreg.oracle.checking.runs import check_run
 from refreg.oracle.checking.values import check_values
 from refreg.oracle.checking.verdict import Check
-from refreg.oracle.targets import PRECISIONS
+from refreg.oracle.targets import find_precision
+from refreg.points import is_collection
 from refreg.regression import Fit
 from refreg.summary import Summary
 from refreg.tables.source import Source
@@ -38,13 +39,11 @@ def check(
     >>> check(model, {"slope": 2.5417}).mistake
     'mixed-divisors'
     """
-    if precision not in PRECISIONS:
-        raise unknown("precision", precision, PRECISIONS)
     text = _file_text(answers, encoding) if is_file(answers) else "\n".join(_lines(answers))
     if isinstance(result, Trace):
-        return check_run(result, text, PRECISIONS[precision])
+        return check_run(result, text, find_precision(precision))
     if isinstance(result, Fit | Summary):
-        return check_values(result, text, PRECISIONS[precision])
+        return check_values(result, text, find_precision(precision))
     raise Error("answers are checked against the result of one trace, fit or stats")
 
 
@@ -71,18 +70,13 @@ def _lines(value: Any, label: str = "", depth: int = 0) -> Iterator[str]:
             yield from _lines(entry, f"{label} {key}".strip(), depth + 1)
     elif hasattr(value, "items") and not all(isinstance(key, int) for key, _ in value.items()):
         yield from _lines(dict(value.items()), label, depth + 1)  # a pandas Series, by name
-    elif isinstance(value, str | numbers.Number) or not _is_several(value):
+    elif isinstance(value, str | numbers.Number) or not is_collection(value):
         yield head + _text(value)
-    elif not any(map(_is_several, entries := list(value))):
+    elif not any(map(is_collection, entries := list(value))):
         yield f"{head}[{' '.join(map(_text, entries))}]"
     else:
         for entry in entries:
             yield " ".join(_lines(entry, label, depth + 1))
-
-
-def _is_several(value: Any) -> bool:
-    scalar = isinstance(value, str) or getattr(value, "ndim", 1) == 0
-    return isinstance(value, Iterable) and not scalar
 
 
 def _text(value: Any) -> str:

@@ -8,6 +8,7 @@ from refreg.descent.marching import MAX_STEPS as MAX_BATCHES
 from refreg.descent.objectives import find_loss
 from refreg.descent.problems import DataProblem, FormulaProblem, Problem
 from refreg.descent.run import Race, Settings, Trace
+from refreg.descent.steps import LAST_STEP
 from refreg.errors import Error
 from refreg.exact.formulas import read_formula
 from refreg.exact.reading import Floats, check_floats, read_option, read_whole
@@ -15,7 +16,6 @@ from refreg.points import read_point
 
 DEFAULT_FORMULA = "10x^2+3"
 DEFAULT_RATE = "0.02"
-MAX_STEPS = 10**18
 MAX_RATES = 8
 
 
@@ -50,7 +50,7 @@ def trace(
     <step 1: intercept: 0.1, x: 0.622>
     """
     check_floats(floats)
-    count = read_whole(steps, "steps", 0, MAX_STEPS)
+    count = read_whole(steps, "steps", 0, LAST_STEP)
     if ddof is not None and not standardize:
         raise Error("ddof is the divisor in standardizing, so it needs standardize")
     problem: Problem

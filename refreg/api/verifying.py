@@ -16,7 +16,7 @@ from refreg.oracle.operations import LEVELS, OPERATIONS
 from refreg.oracle.report import Report
 from refreg.oracle.running.stored import read_expected_failures
 from refreg.oracle.selection import Selection, find_cases
-from refreg.oracle.targets import PRECISIONS
+from refreg.oracle.targets import find_precision
 
 Names = str | Iterable[str] | None  # a list, or text with commas
 File = str | os.PathLike[str]
@@ -125,8 +125,6 @@ def select(
     >>> select("line,mean", "hard")[:2]
     (['mean', 'line'], ['hard'])
     """
-    if precision not in PRECISIONS:
-        raise unknown("precision", precision, PRECISIONS)
     return Selection(
         _names(only, "operation", OPERATIONS) or list(OPERATIONS),
         _names(level, "level", LEVELS) or LEVELS,
@@ -134,7 +132,7 @@ def select(
         _split(cases, "case"),
         read_whole(random, "random", 0, MAX_RANDOM),
         read_whole(seed, "seed", 0, 10**18),
-        PRECISIONS[precision],
+        find_precision(precision),
     )
 
 

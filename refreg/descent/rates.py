@@ -8,10 +8,10 @@ from itertools import count, islice, pairwise
 from refreg.descent.objectives import Batches, Curve
 from refreg.descent.problems import Problem
 from refreg.descent.quadratic import curvatures
-from refreg.descent.replay import nearest_float
 from refreg.descent.rule import Rule
 from refreg.exact.linear import Vector
 from refreg.exact.rounding import round_digits
+from refreg.exact.values import nearest_float
 
 NO_HINT = Fraction(1, 5)  # the bound where the diagonal says nothing of the curvature
 TRIAL_STEPS = 100

@@ -6,7 +6,6 @@ import math
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
 from itertools import islice, repeat
 from operator import add, mul, sub
 from typing import NamedTuple
@@ -15,18 +14,11 @@ from refreg.descent.objectives import Batches, Convert, Objective
 from refreg.descent.problems import DataProblem, Problem
 from refreg.descent.rule import Rule, State
 from refreg.exact.linear import Scalar, Vector, dot, total
-from refreg.exact.values import Number, Real, Unresolved, enclose
+from refreg.exact.values import Number, Real, Unresolved, enclose, nearest_float
 
 MAX_WORK = 50_000_000  # cells of data visited; a step without rows counts as STEP_WORK of them
 STEP_WORK = 50
 ALL_DIGITS = 17
-
-
-def nearest_float(value: Fraction | Real) -> float:
-    try:
-        return float(value)
-    except OverflowError:
-        return math.inf if value > 0 else -math.inf
 
 
 class RowLoss(NamedTuple):
@@ -105,7 +97,8 @@ class Replay:
 def correct_digits(got: float, exact: Number) -> int:
     """How many leading digits are right: the relative error is below 10 to minus this many.
 
-    >>> correct_digits(3.6000000000000005, Fraction(18, 5))
+    >>> from refreg import Rational
+    >>> correct_digits(3.6000000000000005, Rational(18, 5))
     15
     """
     if not math.isfinite(got):

@@ -78,6 +78,9 @@ class Trace(Result, Sequence[Step]):
             *("exact_until", "stopped", "steps"),
         )
 
+    def __reduce__(self) -> tuple[type[Trace], tuple[Problem, Settings]]:
+        return Trace, (self.problem, self.settings)  # the steps are worked out again when wanted
+
     def __len__(self) -> int:
         return len(self.steps)
 

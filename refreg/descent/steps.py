@@ -17,6 +17,7 @@ from refreg.exact.values import Number
 T = TypeVar("T")
 
 SHORT_RUN = 20
+LAST_STEP = 10**18
 MAX_LISTED = 100_000
 
 

@@ -293,6 +293,14 @@ def as_number(value: int | Fraction | Real) -> Number:
     return value if isinstance(value, Rational | Real) else Rational(value)
 
 
+def nearest_float(value: Fraction | Real) -> float:
+    """As float(), but overflowing to an infinity as float arithmetic does."""
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
 def enclose(value: int | Fraction | Real, digits: int) -> Interval:
     return value.interval(digits) if isinstance(value, Real) else Interval.around(value, digits)
 

@@ -6,6 +6,7 @@ from decimal import ROUND_CEILING
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
+from refreg.errors import unknown
 from refreg.exact.intervals import Interval
 from refreg.exact.rounding import round_digits
 from refreg.exact.values import Number, Real, Undefined, as_number, enclose
@@ -25,6 +26,12 @@ PRECISIONS = {
     "float32": Precision("float32", 2.0**-24, 2.0**-126, 2.0**127),
 }
 FLOAT64 = PRECISIONS["float64"]
+
+
+def find_precision(name: str) -> Precision:
+    if name not in PRECISIONS:
+        raise unknown("precision", name, PRECISIONS)
+    return PRECISIONS[name]
 
 
 class Target(NamedTuple):

@@ -9,6 +9,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from refreg.descent.run import Trace
+from refreg.descent.steps import LAST_STEP
 from refreg.errors import Error, counted, quoted
 from refreg.oracle.checking.fields import Field, read_fields
 from refreg.oracle.checking.labels import OPEN, OTHERS, SQUARES, Role, has, role_of, words
@@ -16,7 +17,6 @@ from refreg.oracle.checking.typed import Typed
 from refreg.oracle.judging.claims import Claim
 from refreg.oracle.judging.conventions import SLOPE_FIRST
 
-MAX_STEPS = 10**18
 MAX_KINDS = 500
 MAX_LAYOUTS = 3000
 
@@ -210,7 +210,7 @@ class Printout:
                 for role, column in zip(roles, table, strict=True)
                 if role not in ("step", "aside")
             ]
-            if min(history.steps[0] for history in histories) >= 0 and steps[-1] <= MAX_STEPS:
+            if min(history.steps[0] for history in histories) >= 0 and steps[-1] <= LAST_STEP:
                 yield Layout(histories, said + timing + [LAGGING] * lag + [OWN_SCALE] * own)
 
     def _numberings(self, roles: list[Role], table: Table) -> Iterator[tuple[Sequence[int], Said]]:
@@ -295,7 +295,7 @@ def _shapes(table: Table) -> list[Table]:
 def _is_counter(values: Sequence[Typed], only: int | None = None) -> bool:
     """Whether they count upwards. One number alone must be `only`, if that is given."""
     numbers = [typed.got for typed in values]
-    if not all(number.is_integer() and 0 <= number <= MAX_STEPS for number in numbers):
+    if not all(number.is_integer() and 0 <= number <= LAST_STEP for number in numbers):
         return False
     return all(a < b for a, b in pairwise(numbers)) if numbers[1:] else only in (None, numbers[0])
 

@@ -2,10 +2,9 @@
 
 from functools import cached_property
 
-from refreg.descent.replay import nearest_float
 from refreg.descent.rule import State
 from refreg.descent.run import Trace
-from refreg.exact.values import Number
+from refreg.exact.values import Number, nearest_float
 from refreg.oracle.checking.truth import loop_of, on_z, rough
 from refreg.oracle.checking.typed import read_typed
 from refreg.oracle.judging.claims import Claim

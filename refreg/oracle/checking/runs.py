@@ -10,10 +10,11 @@ from refreg.descent.objectives import LOSSES
 from refreg.descent.problems import DataProblem
 from refreg.descent.remedies import converging_losses
 from refreg.descent.run import Trace
+from refreg.descent.steps import LAST_STEP
 from refreg.errors import Error
 from refreg.exact.linear import Matrix, dot
 from refreg.exact.values import Undefined, as_number
-from refreg.oracle.checking.histories import AS_HISTORY, MAX_STEPS, Layout, Printout
+from refreg.oracle.checking.histories import AS_HISTORY, Layout, Printout
 from refreg.oracle.checking.truth import Truth, on_z, rough
 from refreg.oracle.checking.verdict import Check, Forms, Reading
 from refreg.oracle.judging.claims import Evidence, Key, Replay
@@ -82,7 +83,7 @@ def check_run(run: Trace, text: str, precision: Precision = FLOAT64) -> Check:
     printout = Printout(text, run)
     layouts = printout.layouts()
     steps = [history.steps for layout in layouts for history in layout.histories]
-    last, asked = min(max(each[-1] for each in steps) + 1, MAX_STEPS), max(map(len, steps))
+    last, asked = min(max(each[-1] for each in steps) + 1, LAST_STEP), max(map(len, steps))
 
     _refuse_too_much(run, last, asked)
 

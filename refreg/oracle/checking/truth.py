@@ -10,13 +10,12 @@ from operator import add
 
 from refreg.descent.objectives import Curve
 from refreg.descent.problems import DataProblem
-from refreg.descent.replay import nearest_float
 from refreg.descent.rule import State
 from refreg.descent.run import Trace
 from refreg.descent.steps import spread
 from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply
 from refreg.exact.sums import Column
-from refreg.exact.values import Number
+from refreg.exact.values import Number, nearest_float
 from refreg.oracle.judging.claims import HUGE, Key, Replay
 from refreg.oracle.mistakes.catalogue import Mistake
 from refreg.oracle.mistakes.descent import LOOPS

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
-from refreg.descent.replay import nearest_float
 from refreg.errors import Error, quoted
 from refreg.exact.reading import UNSIGNED, read_number
+from refreg.exact.values import nearest_float
 from refreg.oracle.judging.claims import Claim, Key
 
 SIZE = rf"(?>{UNSIGNED}(?:/{UNSIGNED})?)"

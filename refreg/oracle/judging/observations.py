@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from refreg.descent.replay import nearest_float
 from refreg.errors import quoted
 from refreg.exact.linear import Symmetric
+from refreg.exact.values import nearest_float
 from refreg.moments import Moments
 from refreg.oracle.judging.claims import Claim, Evidence
 from refreg.regression import Fit

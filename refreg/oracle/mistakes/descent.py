@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cache, partial
 
 from refreg.descent.objectives import Batches, Objective, SquaredLoss
-from refreg.descent.replay import nearest_float
 from refreg.descent.rule import Rule, State
 from refreg.exact.linear import Matrix, Vector, apply, dot, transpose
+from refreg.exact.values import nearest_float
 from refreg.oracle.mistakes.catalogue import Catalogue
 from refreg.oracle.mistakes.looping import Altered, Loop
 

@@ -5,11 +5,10 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from refreg.descent.replay import nearest_float
 from refreg.errors import Error
 from refreg.exact.distributions import two_sided_p
 from refreg.exact.linear import dot
-from refreg.exact.values import Undefined, defined, sqrt
+from refreg.exact.values import Undefined, defined, nearest_float, sqrt
 from refreg.moments import Moments
 from refreg.oracle.judging.claims import Key, Replay, Targets
 from refreg.oracle.mistakes.catalogue import Catalogue

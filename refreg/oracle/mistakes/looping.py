@@ -8,10 +8,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from refreg.descent.objectives import Batches, Convert, Objective, SquaredLoss
-from refreg.descent.replay import nearest_float
 from refreg.descent.rule import Rule, State
 from refreg.exact.linear import Matrix, Scalar, Vector, identity, transpose
 from refreg.exact.orbits import Orbit
+from refreg.exact.values import nearest_float
 from refreg.oracle.judging.claims import Key
 from refreg.rows import Sample
 

@@ -49,7 +49,9 @@ class Drift:
     def _matrix(self, state: State, step: int) -> Matrix:
         """What the rule itself does to a small change in each part of the state."""
         rule, size = self.rule, self.size
-        bowl = SquaredLoss(_curvature(rule.objective, state.point, step), [0.0] * size, 0.0, 0.5)
+        bowl = SquaredLoss(
+            _in_use(rule.objective, step).curvature(state.point), [0.0] * size, 0.0, 0.5
+        )
         linear = Rule(bowl, rule.rate, rule.momentum, rule.nesterov, rule.scales)
         parts = range(len(self._flat(state)))
         units = ([float(i == j) for j in range(2 * size)] for i in parts)
@@ -81,11 +83,6 @@ def gradient_sizes(objective: Objective, point: Vector, step: int = 0) -> list[f
 
 def column_lengths(loss: SquaredLoss) -> list[float]:
     return [math.sqrt(row[j]) for j, row in enumerate(loss.xtx)]
-
-
-def _curvature(objective: Objective, point: Vector, step: int) -> Matrix:
-    objective = _in_use(objective, step)
-    return objective.curvature(point) if isinstance(objective, Curve) else objective.hessian()
 
 
 def _in_use(objective: Objective, step: int) -> Curve | SquaredLoss:

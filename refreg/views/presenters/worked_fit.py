@@ -38,7 +38,7 @@ from refreg.views.presenters.worked_summary import (
 from refreg.working import error_slopes, expanded_error, product_rows, product_totals
 
 ALPHA, BETA, Q, SSE = map(Symbol, ["α", "β", "Q", "SSE"])
-SXX, SXY, SYY = scatter_symbol(0, 0), scatter_symbol(0, 1), scatter_symbol(1, 1)
+SXY, SYY = scatter_symbol(0, 1), scatter_symbol(1, 1)
 RESIDUAL = Y - (ALPHA + BETA * X)
 
 
