@@ -1,10 +1,16 @@
 import os
+import signal
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from refreg.cli.main import main
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and its children would inherit that. Some tests send one.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Outcome(NamedTuple):

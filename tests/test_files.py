@@ -340,3 +340,10 @@ def test_the_public_files_read_as_they_are(data):
         assert table.numeric == table.names[1:]
         counts.append(len(plain_rows(table, table.numeric)))
     assert counts == [1855, 241, 1257, 1000, 256, 1242, 2951, 76]
+
+
+def test_dropped_rows_are_never_passed_over_in_silence(cli, save):
+    status, _, err = cli("fit", save("x,y\n1,2\n2,\n3,7\n"), "--format", "csv")
+    assert (status, err) == (0, "Dropped 1 row for a missing value\n")
+    status, _, err = cli("fit", save("x,y\n1,NA\n2,NA\n"), "-x", "x", "-y", "y")
+    assert (status, "'y' has none" in err) == (2, True)

@@ -91,7 +91,8 @@ def test_with_no_processes_to_be_had_the_work_is_done_here(monkeypatch):
 def test_the_command_line_draws_what_one_process_draws(large):
     command = [sys.executable, "-Werror", "-m", "refreg", "fit", large, "--format", "svg"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
-    assert not done.stderr and done.stdout == refreg.fit(data=large).render("svg")
+    assert done.stderr == "Dropped 130 rows for a missing value\n"
+    assert done.stdout == refreg.fit(data=large).render("svg")
 
 
 def test_progress_rises_to_one(large):

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
-from refreg.errors import Error, quoted
+from refreg.errors import Error, counted, quoted
 from refreg.result import Result
 from refreg.views.document import Options
 from refreg.views.rendering import EXTENSIONS, checked, render
@@ -51,10 +51,12 @@ def emit(result: Result, arguments: argparse.Namespace, inputs: Iterable[str] = 
     if arguments.output not in STANDARD_OUTPUT:
         save(text, arguments.output, inputs)
         note(f"Wrote {arguments.output}")
-        return
-    if options.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # it is a file, whatever the console speaks
-    show(text, sys.stdout)
+    else:
+        if options.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # it is a file, whatever the console speaks
+        show(text, sys.stdout)
+    if options.format in ("csv", "svg") and (dropped := getattr(result, "dropped", 0)):
+        note(f"Dropped {counted(dropped, 'row')} for a missing value")  # these have no place for it
 
 
 def show(text: str, stream: TextIO | None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from refreg.errors import Error
+from refreg.errors import Error, quoted
 from refreg.exact.sums import Column
 from refreg.moments import Moments
 from refreg.rows import Rows, Summarize
@@ -37,7 +37,13 @@ class TableRows(Rows):
         self._proved, self.dropped = reading, dropped
 
     def total(self, summarize: Summarize) -> Moments:
-        return self._added(partial(Reading.total, summarize=summarize), Moments.__add__)
+        moments = self._added(partial(Reading.total, summarize=summarize), Moments.__add__)
+        if (dropped := self.dropped) and not moments.n:
+            pairs = self.pairs()
+            empty = (name for j, name in enumerate(self.names) if not pairs[j, j].n)
+            where = next((f": {quoted(name)} has none" for name in empty), "")
+            raise Error(f"no row is left once {dropped:,} that lack a value are dropped{where}")
+        return moments
 
     def pairs(self) -> Pairs:
         return self._added(Reading.pairs, lambda a, b: {pair: a[pair] + b[pair] for pair in a})
