@@ -46,8 +46,13 @@ def impatient(monkeypatch):
 
 
 def is_alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
+    """A zombie has ended. A small container has no `ps`, so ask the kernel."""
+    if not Path("/proc/self/stat").exists():
+        pytest.skip("there is no /proc to find processes in")
+    try:
+        return Path("/proc", pid.strip(), "stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 @pytest.mark.parametrize(
@@ -201,3 +206,7 @@ def test_each_template_passes(language, command, tmp_path, monkeypatch):
     if "jsonlite" in report.stderr:
         pytest.skip("needs R's jsonlite")
     assert report.ok and report.passed > 150, report
+
+
+def test_a_live_process_is_seen():
+    assert is_alive(str(os.getpid()))
