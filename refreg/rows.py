@@ -93,6 +93,10 @@ class Design(NamedTuple):
     def terms(self) -> tuple[str, ...]:
         return ("intercept",) * self.intercept + self.columns
 
+    @property
+    def has_one_slope(self) -> bool:
+        return len(self.columns) == 1
+
     def checked(self) -> "Design":
         if not self.predictors:
             raise Error("there is no predictor: a fit needs a column of numbers besides y")

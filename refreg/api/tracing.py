@@ -121,7 +121,7 @@ def _read_start(start: Any, problem: Problem, floats: Floats) -> list[Fraction]:
         single = not isinstance(start, Iterable)
     if single:
         return read_point(start, names[:1], "start", floats) * len(names)
-    if named and isinstance(problem, DataProblem) and len(problem.sample.design.columns) == 1:
+    if named and isinstance(problem, DataProblem) and problem.sample.design.has_one_slope:
         names[-1] = names[-1] if "slope" in names[-1].lower() else "slope"
     return read_point(start, names, "start", floats)
 

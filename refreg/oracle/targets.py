@@ -1,7 +1,7 @@
 """What an answer is held against: an exact value, and how far from it sound code may land."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import ROUND_CEILING
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -63,6 +63,10 @@ class Slack(NamedTuple):
     def e(self) -> float:
         """Sound code gives the exact answer for columns that differ by this share of their norm."""
         return (100 + self.rows) * self.precision.unit
+
+    def leaves_digits(self, bounds: Iterable[float], reach: float) -> bool:
+        """Whether errors within these bounds spare two digits of a run that gets this large."""
+        return all(bound <= reach / 100 + self.precision.least for bound in bounds)
 
     def times(self, amount: Interval) -> Interval:
         return amount * size(self.e)

@@ -79,7 +79,7 @@ class KnownFit(Known):
 
     def __init__(self, model: Fit, precision: Precision) -> None:
         self.model, self.precision, self.slack = model, precision, Slack(model.n, precision)
-        self.columns, self._is_line = model.terms, len(model.design.columns) == 1
+        self.columns, self._is_line = model.terms, model.design.has_one_slope
 
     @property
     def aliases(self) -> dict[str, int]:

@@ -45,7 +45,7 @@ class Variant(NamedTuple):
         if not index:
             return "loss" if kind == "losses" else kind, step
         data, names = self.run.data, self.run.names
-        is_slope = data and len(data.sample.design.columns) == 1 and index[0] == len(names) - 1
+        is_slope = data and data.sample.design.has_one_slope and index[0] == len(names) - 1
         return "slope" if is_slope else names[index[0]], step
 
     def target(self, key: Key) -> Target | None:

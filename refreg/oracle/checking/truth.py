@@ -6,14 +6,12 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
-from operator import add
 
 from refreg.descent.objectives import Curve
 from refreg.descent.problems import DataProblem
-from refreg.descent.rule import State
 from refreg.descent.run import Trace
 from refreg.descent.steps import spread
-from refreg.exact.linear import Matrix, Vector, apply, dot, identity, multiply
+from refreg.exact.linear import Matrix, Vector, dot, identity
 from refreg.exact.sums import Column
 from refreg.exact.values import Number, nearest_float
 from refreg.oracle.judging.claims import HUGE, Key, Replay
@@ -74,21 +72,6 @@ def loop_of(run: Trace) -> Loop:
     return Loop(run.rule, run.settings.start, sample, run.batch or run.n)
 
 
-class LongDrift(Drift):
-    def at_most(self, step: int, reach: Vector) -> list[float]:
-        """A wider bound that takes no steps, for a quadratic whose parameters stay within `reach`.
-
-        With every δ at its largest, only S = Σ|Aʲ| is needed, and S(2m) ≤ S(m) + |Aᵐ|·S(m).
-        """
-        slopes = gradient_sizes(self.rule.objective, reach)
-        total = self._error(State(reach, [g / (1 - self.rule.momentum) for g in slopes]), 0)
-        power = self.matrices[0]
-        for _ in range(step.bit_length()):
-            more = apply([list(map(abs, row)) for row in power], total)
-            total, power = list(map(add, total, more)), multiply(power, power)
-        return [self.slack.e * bound for bound in total[: self.size]]
-
-
 class Truth:
     """Targets for a run's numbers. `asked` is how many of its steps will be looked at."""
 
@@ -139,13 +122,12 @@ class Truth:
             bounds = self._short_drift.at(k)
         else:
             bounds = self._long_drift.at(k) if self._fine else self._short_drift.at_most(k, reach)
-        usable = all(bound <= max(reach) / 100 + self.slack.precision.least for bound in bounds)
-        return bounds if usable else None
+        return bounds if self.slack.leaves_digits(bounds, max(reach)) else None
 
     @cached_property
-    def _short_drift(self) -> LongDrift:
+    def _short_drift(self) -> Drift:
         steps = min(SHORT, self.run.path.last)
-        return LongDrift(self.run.rule, self.loop.start, steps, self.slack)
+        return Drift(self.run.rule, self.loop.start, steps, self.slack)
 
     @cached_property
     def _long_drift(self) -> Drift:

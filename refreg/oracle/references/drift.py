@@ -7,6 +7,7 @@ would grow without limit on runs that converge.
 
 import math
 from itertools import islice
+from operator import add
 
 from refreg.descent.objectives import Batches, Curve, Objective, SquaredLoss
 from refreg.descent.rule import Rule, State
@@ -42,6 +43,19 @@ class Drift:
             bounds = [bound + more for bound, more in zip(bounds, added, strict=True)]
             carried = multiply(carried, self.matrices[k - 1]) if k else carried
         return [self.slack.e * bound for bound in bounds]
+
+    def at_most(self, step: int, reach: Vector) -> list[float]:
+        """A wider bound that takes no steps, for a quadratic whose parameters stay within `reach`.
+
+        With every δ at its largest, only S = Σ|Aʲ| is needed, and S(2m) ≤ S(m) + |Aᵐ|·S(m).
+        """
+        slopes = gradient_sizes(self.rule.objective, reach)
+        total = self._error(State(reach, [g / (1 - self.rule.momentum) for g in slopes]), 0)
+        power = self.matrices[0]
+        for _ in range(step.bit_length()):
+            more = apply([list(map(abs, row)) for row in power], total)
+            total, power = list(map(add, total, more)), multiply(power, power)
+        return [self.slack.e * bound for bound in total[: self.size]]
 
     def _flat(self, state: State) -> list[float]:
         return [*state.point, *(state.velocity if self.rule.momentum else ())]

@@ -105,7 +105,7 @@ class RunTargets:
             return None
         bounds, precision = self.drift.at(step), self.slack.precision
         reach = max(abs(w) for state in self.drift.states[: step + 1] for w in state.point)
-        lost = not all(bound <= reach / 100 + precision.least for bound in bounds)
+        lost = not self.slack.leaves_digits(bounds, reach)
         return None if lost or reach > math.sqrt(precision.largest) / 2**20 else bounds
 
 

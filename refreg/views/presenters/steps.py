@@ -49,7 +49,7 @@ class Update(NamedTuple):
 
 
 def is_line(run: Trace) -> bool:
-    return bool(run.data and len(run.data.sample.design.columns) == 1)
+    return bool(run.data and run.data.sample.design.has_one_slope)
 
 
 def labels(run: Trace) -> dict[str, str]:
